@@ -1,0 +1,36 @@
+# `make` runs the default workflow and `make test` the tests; both build .venv first.
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+
+.PHONY: all test lint pins docs-figures
+all: .venv/.installed
+	$(BIN)/snakemake --cores $(CORES)
+
+test: .venv/.installed
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
+
+.venv/.installed: requirements.txt pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
+	touch $@
+
+# After a change of dependencies in pyproject.toml: pin what a fresh install resolves to.
+pins:
+	rm -rf .venv && $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > requirements.txt
+
+# The pictures in the README. Needs Graphviz.
+docs-figures: all
+	cp results/testbed/figures/figure2.png docs/figure2.png
+	$(BIN)/snakemake --rulegraph --quiet all -- results/testbed/figures/figure2.png \
+		| dot -Tpng -Grankdir=LR -Gdpi=110 -o docs/rulegraph.png

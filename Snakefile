@@ -1,0 +1,26 @@
+"""evalclaims: which claims do a leaderboard's numbers support?
+
+The defaults are in config/config.yaml; --configfile lays your own settings over them.
+"""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/testbed.smk"
+include: "workflow/rules/read.smk"
+include: "workflow/rules/sweeps.smk"
+include: "workflow/rules/figures.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        expand(
+            "results/{name}/figures/{figure}.{format}",
+            name=CONFIG.names("results", "testbed"),
+            figure=FIGURES,
+            format=FORMATS,
+        ),

@@ -1,0 +1,160 @@
+# The defaults of every run. Edit them here, or pass --configfile with only the keys that differ:
+# mappings are merged, lists are replaced. config/README.md describes the keys of a benchmark.
+
+# Every random stream derives from this seed and its own name.
+seed: 0
+
+benchmarks:
+  - name: testbed
+    kind: testbed
+
+# A benchmark can override any section from here to `testbed`.
+
+scoring:
+  # item, task, group, or a mapping from tasks or groups to weights.
+  # null: by item where items exist, otherwise by group, otherwise by task.
+  weighting: null
+  # The split to score. null: `test`, if the table has splits.
+  split: null
+  # A model with scores on less of the benchmark than this is not ranked.
+  min_coverage: 0.9
+
+noise:
+  etas: [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
+  draws: 25
+  # shared: one set of flipped labels for all models, as in a real benchmark.
+  # per_model: flips drawn anew for each model, which makes ranks less stable.
+  flips: shared
+
+reweighting:
+  # The task or group whose weight p runs from 0 to 1. null: the second of two, or among more
+  # the one that costs the leader first place soonest.
+  focus: null
+  # Two models whose crossing is marked. null: the testbed's tuned pair, or else the leader and
+  # the first model to pass it.
+  pair: null
+  points: 201
+
+contamination:
+  phis: [0, 0.1, 0.25, 0.5, 0.75, 0.9, 1]
+  draws: 25
+  # A model that scores at least this on its training rows is labelled a memoriser.
+  memoriser_score: 0.99
+
+# The series of panel (c). A value that its sweep's grid lacks is added to that grid.
+scatter:
+  phis: [0.75]
+  etas: [0.2, 0.4]
+
+# Appendix A of "On Evaluating Methods vs. Evaluating Models". Values marked "ours" are left open
+# by the paper; docs/testbed.md gives the reasons. Feature indices count from 0.
+testbed:
+  data:
+    n: 4000 # ours
+    n_features: 40
+    train_share: 0.4
+    xor_share: 0.7 # ours: the share of z=1
+    mu: 1.0 # ours
+    sigma: 1.0 # ours
+    rho: 0.5 # ours
+    xor_shift: 0.3 # ours
+    linear_flip: 0.12
+    xor_flip: 0.22
+    leak_feature: 2
+    nuisance_feature: 3
+    nuisance: 1.2 # ours
+    shift:
+      invert_nuisance: true
+      t_df: 3
+      t_scale: 0.9
+      t_features: 6
+      dropout: 0.1
+
+  leak:
+    pair: [Logistic C=0.6, Tree depth 2]
+    target: 0.95 # the p at which the pair should cross
+    tolerance: 0.01 # a p* further from the target is reported as a miss
+    bracket: [1.0, 3.0] # ours
+    steps: 16
+    fresh_draws: 50 # new test sets on which p* is measured again
+
+  # Probabilities are kept this far from 0 and 1, so that the NLL is finite.
+  probability_clip: 1.0e-6
+
+  # Add a classifier under a new name; set a name to null to leave it out.
+  # `scale: true` puts a StandardScaler in front. `family` picks the colour in figures.
+  classifiers:
+    Logistic C=0.2:
+      estimator: sklearn.linear_model.LogisticRegression
+      params: {C: 0.2, max_iter: 1000}
+      family: Logistic
+      scale: true
+    Logistic C=0.6:
+      estimator: sklearn.linear_model.LogisticRegression
+      params: {C: 0.6, max_iter: 1000}
+      family: Logistic
+      scale: true
+    Logistic C=2.0:
+      estimator: sklearn.linear_model.LogisticRegression
+      params: {C: 2.0, max_iter: 1000}
+      family: Logistic
+      scale: true
+    Linear SVM:
+      estimator: sklearn.svm.LinearSVC
+      params: {C: 1.0}
+      family: Linear SVM
+      scale: true
+    RBF SVM gamma=scale:
+      estimator: sklearn.svm.SVC
+      params: {C: 1.0, gamma: scale}
+      family: RBF SVM
+      scale: true
+    RBF SVM gamma=0.2:
+      estimator: sklearn.svm.SVC
+      params: {C: 1.0, gamma: 0.2}
+      family: RBF SVM
+      scale: true
+    RBF SVM gamma=2.0:
+      estimator: sklearn.svm.SVC
+      params: {C: 1.0, gamma: 2.0}
+      family: RBF SVM
+      scale: true
+    Tree depth 1:
+      estimator: sklearn.tree.DecisionTreeClassifier
+      params: {max_depth: 1}
+      family: Tree
+    Tree depth 2:
+      estimator: sklearn.tree.DecisionTreeClassifier
+      params: {max_depth: 2}
+      family: Tree
+    Tree depth 3:
+      estimator: sklearn.tree.DecisionTreeClassifier
+      params: {max_depth: 3}
+      family: Tree
+    Forest 50 depth 6:
+      estimator: sklearn.ensemble.RandomForestClassifier
+      params: {n_estimators: 50, max_depth: 6}
+      family: Forest
+    Forest 200 depth 10:
+      estimator: sklearn.ensemble.RandomForestClassifier
+      params: {n_estimators: 200, max_depth: 10}
+      family: Forest
+    Gradient boosting:
+      estimator: sklearn.ensemble.GradientBoostingClassifier
+      params: {n_estimators: 100, learning_rate: 0.1, max_depth: 3}
+      family: Boosting
+    1-NN:
+      estimator: sklearn.neighbors.KNeighborsClassifier
+      params: {n_neighbors: 1}
+      family: kNN
+      scale: true
+    5-NN:
+      estimator: sklearn.neighbors.KNeighborsClassifier
+      params: {n_neighbors: 5}
+      family: kNN
+      scale: true
+    15-NN:
+      estimator: sklearn.neighbors.KNeighborsClassifier
+      params: {n_neighbors: 15}
+      family: kNN
+      scale: true

@@ -1,0 +1,5 @@
+# Snakemake applies this profile by itself.
+# After a killed run, redo the jobs that were under way instead of asking.
+rerun-incomplete: true
+# The default scheduler starts a solver at each step, which costs more than these jobs gain.
+scheduler: greedy

@@ -1,0 +1,1 @@
+"""Tables in, tables out. Nothing here reads a file or draws."""

@@ -1,0 +1,112 @@
+"""Replacing test items with training or flawed items (Proposition 4, Figure 2c)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.analysis.ranks import clean_nll, ranked
+from evalclaims.analysis.weights import (
+    Weighting,
+    item_weights,
+    rankable,
+    task_mix,
+)
+from evalclaims.errors import listing
+from evalclaims.matrix import Scores, from_cells, locate, score_matrix
+from evalclaims.seeds import stream
+from evalclaims.table import present, skipped, system_names
+
+COLUMNS = ("model", "phi", "score", "rank", "position", "score_sd", "expected", "score_clean")
+
+
+def proposition4(clean: np.ndarray, flawed: np.ndarray, fraction: float) -> np.ndarray:
+    """The expected score when a fraction of the benchmark is flawed."""
+    return clean + fraction * (flawed - clean)
+
+
+def contamination_sweep(
+    results: pd.DataFrame,
+    phis: Sequence[float],
+    *,
+    draws: int = 25,
+    memoriser_score: float = 0.99,
+    weighting: Weighting = None,
+    split: str | None = None,
+    min_coverage: float = 0.9,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Scores and ranks when a share phi of the sound test items is replaced from a pool.
+
+    The pool is the `train` rows if there are any, otherwise the items with a `flaw`. It is drawn
+    with replacement, and a drawn item takes over the weight of the one it replaces.
+    """
+    cells = locate(results, split)
+    scores = from_cells(cells)
+    flawed = scores.items.reindex(columns=["flaw"])["flaw"].notna().to_numpy()
+    trained = (
+        split != "train" and present(results, ["split"]) and (results["split"] == "train").any()
+    )
+    if not scores.has_items or not (trained or flawed.any()):
+        return skipped(
+            COLUMNS, "Contamination needs items with a `flaw`, or items whose `split` is train."
+        )
+    if flawed.all():
+        return skipped(COLUMNS, "Every item has a `flaw`: declare which value means sound.")
+    pool = _training_pool(results, scores) if trained else scores.values[:, flawed]
+    sound = scores.take(items=~flawed)
+    mix = task_mix(sound, weighting)
+    covered, in_pool = rankable(sound, mix, min_coverage), ~np.isnan(pool).all(axis=1)
+    keep = covered & in_pool
+    if not keep.any():
+        return skipped(COLUMNS, "No model has scores on enough sound items and on the pool.")
+    absent = listing(system_names(scores.systems)[covered & ~in_pool])
+    sound, pool, nll = sound.take(keep), pool[keep], clean_nll(cells)[keep]
+    weights = item_weights(sound, mix)
+    weighted = weights * np.nan_to_num(sound.values)
+    clean, on_pool = weighted.sum(axis=1), np.nanmean(pool, axis=1)
+    # A system that lacks a drawn item gets its own mean on the pool, which keeps the expectation.
+    pool = np.where(np.isnan(pool), on_pool[:, None], pool)
+    rng = stream(seed, "contamination")
+    drawn = np.array([_draw(rng, weights, weighted, pool, np.array(phis)) for _ in range(draws)])
+    table = pd.concat(
+        [
+            ranked(sound, drawn[:, :, step].mean(axis=0), nll).assign(
+                phi=float(phi),
+                score_sd=drawn[:, :, step].std(axis=0, ddof=1),
+                expected=proposition4(clean, on_pool, phi),
+                score_clean=clean,
+                score_pool=on_pool,
+                memoriser=bool(trained) & scores.binary & (on_pool >= memoriser_score),
+            )
+            for step, phi in enumerate(phis)
+        ],
+        ignore_index=True,
+    )
+    table.attrs = {
+        "weighting": mix.name,
+        "pool": "training" if trained else "flawed",
+        "notes": [f"Left out, with no score on the pool: {absent}."] if absent else [],
+    }
+    return table
+
+
+def _training_pool(results: pd.DataFrame, scores: Scores) -> np.ndarray:
+    train = score_matrix(results, "train")
+    by_name = pd.DataFrame(train.values, index=system_names(train.systems))
+    return by_name.reindex(system_names(scores.systems)).to_numpy()
+
+
+def _draw(
+    rng: np.random.Generator,
+    weights: np.ndarray,
+    weighted: np.ndarray,
+    pool: np.ndarray,
+    phis: np.ndarray,
+) -> np.ndarray:
+    """The (systems, phis) scores of one draw, which serves all rates."""
+    size = weights.shape[1]
+    # The random offset rounds phi * size up or down at random, so the share is phi on average.
+    replaced = (rng.permutation(size)[:, None] + rng.random()) / size < phis
+    incoming = weights * pool[:, rng.integers(pool.shape[1], size=size)]
+    return weighted @ ~replaced + incoming @ replaced

@@ -1,0 +1,120 @@
+"""Weightings, and the weighted scores and coverage that follow from one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.errors import InputError, require_known
+from evalclaims.matrix import Scores
+
+Weighting = str | Mapping[str, float] | None
+
+
+@dataclass(frozen=True)
+class Mix:
+    """The weight of each task in a benchmark's score."""
+
+    name: str  # item, task, group or custom
+    weights: np.ndarray  # (tasks,), sums to 1
+    pooled: bool  # all items form one sample, so a model's weights follow the items it has
+
+    def shares(self, counts: np.ndarray) -> np.ndarray:
+        """Task weights for rows with these (..., tasks) counts of items; NaN if a row has none."""
+        raw = counts if self.pooled else self.weights * (counts > 0)
+        return divide(raw, raw.sum(axis=-1, keepdims=True))
+
+
+def divide(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+    """Division that gives `otherwise` where there is nothing to divide by."""
+    out = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, float)
+    return np.divide(top, bottom, out=out, where=bottom != 0)
+
+
+def task_mix(scores: Scores, weighting: Weighting = None) -> Mix:
+    """Resolve a weighting. Tasks share their group's weight equally."""
+    groups = scores.tasks["group"]
+    within = 1 / groups.map(groups.value_counts()).to_numpy(float)
+    if weighting is None:
+        weighting = "item" if scores.has_items else "group" if "group" in scores.items else "task"
+    if isinstance(weighting, Mapping):
+        name, raw = "custom", _custom_weights(scores.tasks, within, weighting)
+    else:
+        require_known(weighting, ("item", "task", "group"), "weighting", "weighting")
+        name = weighting
+        raw = _sizes(scores) if name == "item" else within if name == "group" else within**0
+    return Mix(name, raw / raw.sum(), pooled=name == "item" and scores.has_items)
+
+
+def _sizes(scores: Scores) -> np.ndarray:
+    if scores.has_items:
+        return np.bincount(scores.task_of).astype(float)
+    if scores.n is None or np.isnan(scores.n).all(axis=0).any():
+        raise InputError(
+            "weighting by item needs items, or each task's number of items",
+            "Add an `item` or `n` column, or weight by task",
+            place="weighting",
+        )
+    return np.nanmax(scores.n, axis=0)
+
+
+def _custom_weights(
+    tasks: pd.DataFrame, within: np.ndarray, weighting: Mapping[str, float]
+) -> np.ndarray:
+    raw = np.zeros(len(tasks))
+    for name, weight in weighting.items():
+        members = task_members(tasks, name, "weighting")
+        if not isinstance(weight, Real) or not 0 <= float(weight) < np.inf:
+            raise InputError(
+                f"the weight of {name!r} is {weight!r}",
+                "Use a number of 0 or more",
+                place="weighting",
+            )
+        raw[members] += weight * within[members] / within[members].sum()
+    if not raw.any():
+        raise InputError("no task has weight", "Give one a weight above 0", place="weighting")
+    return raw
+
+
+def task_members(tasks: pd.DataFrame, name: str, place: str) -> np.ndarray:
+    """A mask of the tasks that a name stands for: a group, or else one task."""
+    require_known(name, pd.unique(tasks[["group", "task"]].values.ravel()), "task or group", place)
+    in_group = (tasks["group"] == name).to_numpy()
+    return in_group if in_group.any() else (tasks["task"] == name).to_numpy()
+
+
+def task_means(values: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's (rows, tasks) means, 0 where it has no item, and its counts of items."""
+    missing = np.isnan(values)
+    counts = np.tile(np.diff(starts, append=values.shape[1]), (len(values), 1))
+    if missing.any():
+        counts = counts - np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
+        values = np.where(missing, 0, values)
+    return divide(np.add.reduceat(values, starts, axis=1), counts, 0), counts
+
+
+def weighted_scores(scores: Scores, mix: Mix) -> np.ndarray:
+    """Each system's score over the items it has."""
+    means, counts = task_means(scores.values, scores.starts)
+    return (means * mix.shares(counts)).sum(axis=1)
+
+
+def item_weights(scores: Scores, mix: Mix) -> np.ndarray:
+    """The (systems, items) weight of each item in each system's score; 0 where it is missing."""
+    _, counts = task_means(scores.values, scores.starts)
+    per_item = divide(mix.shares(counts), counts, 0)
+    return np.where(np.isnan(scores.values), 0, per_item[:, scores.task_of])
+
+
+def coverage(scores: Scores, mix: Mix) -> np.ndarray:
+    """The share of the benchmark's weight on which each system has a score."""
+    _, counts = task_means(scores.values, scores.starts)
+    return np.round(counts / np.bincount(scores.task_of) @ mix.weights, 12)
+
+
+def rankable(scores: Scores, mix: Mix, min_coverage: float) -> np.ndarray:
+    """A mask of the systems that cover enough of the benchmark to be ranked."""
+    covered = coverage(scores, mix)
+    return (covered >= min_coverage) & (covered > 0)

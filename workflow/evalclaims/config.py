@@ -1,0 +1,128 @@
+"""The config: its shape, its defaults, and the checks made before any job starts."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
+
+from evalclaims.errors import InputError, listing
+from evalclaims.layout import DEFAULTS
+from evalclaims.readers.options import ReadOptions
+from evalclaims.strict import Share, Strict, validated
+from evalclaims.testbed.settings import Testbed
+
+
+class Scoring(Strict):
+    weighting: Literal["item", "task", "group"] | dict[str, NonNegativeFloat] | None
+    split: str | None
+    min_coverage: Share
+
+
+class Noise(Strict):
+    etas: list[Share] = Field(min_length=2)
+    draws: int = Field(ge=2)
+    flips: Literal["shared", "per_model"]
+
+
+class Reweighting(Strict):
+    focus: str | None
+    pair: list[str] | None = Field(min_length=2, max_length=2)
+    points: int = Field(ge=2)
+
+
+class Contamination(Strict):
+    phis: list[Share] = Field(min_length=1)
+    draws: int = Field(ge=2)
+    memoriser_score: Share
+
+
+class Scatter(Strict):
+    phis: list[Share]
+    etas: list[Share]
+
+
+class Analyses(Strict):
+    """The sections that the config sets for all benchmarks, and that each may override."""
+
+    scoring: Scoring
+    noise: Noise
+    reweighting: Reweighting
+    contamination: Contamination
+    scatter: Scatter
+
+    def settings(self, section: str) -> dict[str, Any]:
+        """A section as plain values, which is what Snakemake can compare between runs."""
+        values = getattr(self, section).model_dump()
+        # A grid always holds the levels that the scatter draws.
+        for swept, grid in (("noise", "etas"), ("contamination", "phis")):
+            if section == swept:
+                values[grid] = sorted({*values[grid], *getattr(self.scatter, grid)})
+        return values
+
+
+class Benchmark(Analyses, ReadOptions):
+    name: str
+    kind: Literal["results", "testbed"] = "results"
+    path: str | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not re.fullmatch(r"\w[\w-]*", self.name):
+            raise InputError(
+                f"{self.name!r} cannot name a folder of results",
+                "Use letters, digits, _ and -",
+                place="name",
+            )
+        if self.kind == "results" and not self.path:
+            raise InputError("it has no `path`", "Name a file, folder or glob of results")
+        unused = self.model_fields_set & {"path", *ReadOptions.model_fields}
+        if self.kind != "results" and unused:
+            raise InputError(f"a {self.kind} benchmark reads no file", f"Remove {listing(unused)}")
+        return self
+
+
+class Config(Analyses):
+    seed: NonNegativeInt
+    testbed: Testbed
+    benchmarks: list[Benchmark] = Field(min_length=1)
+    pathvars: dict[str, str] = Field(default_factory=dict)  # Snakemake's own
+
+    @model_validator(mode="after")
+    def _distinct_names(self) -> Self:
+        names = [benchmark.name.casefold() for benchmark in self.benchmarks]
+        twice = {name for name in names if names.count(name) > 1}
+        if twice:
+            raise InputError(f"two are named {listing(twice)}", "Rename one", place="benchmarks")
+        return self
+
+    def benchmark(self, name: str) -> Benchmark:
+        return next(benchmark for benchmark in self.benchmarks if benchmark.name == name)
+
+    def names(self, *kinds: str) -> list[str]:
+        return [benchmark.name for benchmark in self.benchmarks if benchmark.kind in kinds]
+
+
+def load_config(given: Mapping[str, Any]) -> Config:
+    """Lay the user's config over config/config.yaml and check it.
+
+    The defaults are merged here because `--directory` and `module` drop a `configfile:`.
+    """
+    config = _merged(yaml.safe_load(DEFAULTS.read_text(encoding="utf-8")), given)
+    if isinstance(config["benchmarks"], list):
+        shared = {section: config[section] for section in Analyses.model_fields}
+        config["benchmarks"] = [_merged(shared, entry) for entry in config["benchmarks"]]
+    return validated(Config, config, "config")
+
+
+def _merged(base: Any, update: Any) -> Any:
+    if not (isinstance(base, Mapping) and isinstance(update, Mapping)):
+        return update
+    merged = {**base, **{key: _merged(base.get(key), value) for key, value in update.items()}}
+    # These only make sense whole: a mix of tasks, and the parameters of another estimator.
+    if "weighting" in update:
+        merged["weighting"] = update["weighting"]
+    if update.get("estimator", base.get("estimator")) != base.get("estimator"):
+        return dict(update)
+    return merged

@@ -1,0 +1,44 @@
+"""The one error for bad input, and the wording that messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input: where it is, what is wrong, and what to do about it."""
+
+    def __init__(
+        self, cause: str, remedy: str, file: object = None, place: str | None = None
+    ) -> None:
+        super().__init__(cause, remedy, file, place)
+        self.cause = cause
+        self.remedy = remedy
+        self.file = None if file is None else str(file)
+        self.place = place
+
+    def __str__(self) -> str:
+        where = ", ".join(part for part in (self.file, self.place) if part)
+        return f"{where}{': ' if where else ''}{self.cause}. {self.remedy}."
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Quote the first few names and count the rest."""
+    quoted = [repr(str(name)) for name in names]
+    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
+
+
+def suggestion(name: object, valid: Iterable[object]) -> str:
+    """The remedy for an unknown name: the nearest valid one."""
+    by_folded = {str(option).casefold(): str(option) for option in valid}
+    nearest = get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0)
+    if not nearest:
+        return "Remove it"
+    return f"The nearest is {by_folded[nearest[0]]!r}; use one of {listing(by_folded.values())}"
+
+
+def require_known(name: object, valid: Iterable[object], kind: str, place: str) -> None:
+    """Refuse a name that is not among the valid ones."""
+    options = list(valid)
+    if name not in options:
+        raise InputError(f"there is no {kind} {name!r}", suggestion(name, options), place=place)

@@ -1,0 +1,1 @@
+"""Tables in, figures out. Nothing here computes a statistic."""

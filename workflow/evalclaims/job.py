@@ -1,0 +1,58 @@
+"""What every script shares: the log, the metadata of outputs, and plain messages for bad input."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from evalclaims.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ERROR_MARK = "Input error: "
+
+
+@contextmanager
+def running(snakemake: Any) -> Iterator[Callable[..., None]]:
+    """Run a script's body. Yields `save`, which writes one table for each output of the rule."""
+    log = Path(snakemake.log[0])
+    log.write_text("", encoding="utf-8")
+
+    def say(text: str) -> None:
+        print(text, file=sys.stderr)
+        with log.open("a", encoding="utf-8") as file:
+            print(text, file=file)
+
+    def save(*tables: "pd.DataFrame") -> None:
+        from evalclaims.store import write_table
+
+        # A parameter whose name starts with "local_" is particular to this machine.
+        settings = {k: v for k, v in snakemake.params.items() if not k.startswith("local_")}
+        seed = settings.pop("seed")
+        for table, path in zip(tables, snakemake.output, strict=True):
+            write_table(table, path, seed=seed, settings=settings)
+            for note in table.attrs.get("notes", []):
+                say(f"{path}: {note}")
+
+    try:
+        yield save
+    except InputError as error:
+        say(f"{ERROR_MARK}{error}")
+        sys.exit(1)
+    except Exception:
+        say(traceback.format_exc())
+        sys.exit(1)
+
+
+def input_errors(logs: Path, since: float) -> list[str]:
+    """The distinct messages of the jobs that refused their input since a time."""
+    texts = [
+        file.read_text(encoding="utf-8")
+        for file in sorted(logs.glob("*/logs/*.log"))
+        if file.stat().st_mtime >= since
+    ]
+    found = [text.partition(ERROR_MARK)[2].strip() for text in texts]
+    return list(dict.fromkeys(filter(None, found)))

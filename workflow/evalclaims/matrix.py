@@ -1,0 +1,168 @@
+"""The results table as a system-by-item matrix, the form in which analyses compute."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from evalclaims import table
+from evalclaims.errors import InputError, listing
+
+SINGLE_TASK = "all"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A system is a model under one pipeline. Items are sorted by task.
+
+    In a task-level table each task is one column, and `items` has no `item`.
+    """
+
+    systems: pd.DataFrame  # model; pipeline, family, size where given
+    items: pd.DataFrame  # task; item, group, cluster, flaw, n_choices where given
+    values: np.ndarray  # (systems, items), repeats averaged, NaN where missing
+    binary: bool  # every row of the table scored 0 or 1
+    n: np.ndarray | None = None  # like values: items behind a task-level score
+    stderr: np.ndarray | None = None  # like values: its standard error
+
+    @property
+    def has_items(self) -> bool:
+        return "item" in self.items
+
+    @property
+    def keys(self) -> pd.DataFrame:
+        """The columns that identify a system in a result."""
+        return self.systems.filter(["model", "pipeline"])
+
+    @cached_property
+    def task_of(self) -> np.ndarray:
+        """Each item's row in `tasks`."""
+        return pd.factorize(self.items["task"])[0]
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Each task's first column."""
+        return np.flatnonzero(np.diff(self.task_of, prepend=-1))
+
+    @cached_property
+    def tasks(self) -> pd.DataFrame:
+        """Columns task and group. A task in no group is a group of its own."""
+        first = self.items.iloc[self.starts].reset_index(drop=True)
+        group = first["group"].fillna(first["task"]) if "group" in first else first["task"]
+        return pd.DataFrame({"task": first["task"], "group": group})
+
+    def take(self, systems: np.ndarray | None = None, items: np.ndarray | None = None) -> Self:
+        """A subset, chosen by mask or by ascending positions."""
+        rows = slice(None) if systems is None else systems
+        columns = slice(None) if items is None else items
+        return replace(
+            self,
+            systems=self.systems.iloc[rows].reset_index(drop=True),
+            items=self.items.iloc[columns].reset_index(drop=True),
+            values=self.values[rows][:, columns],
+            n=None if self.n is None else self.n[rows][:, columns],
+            stderr=None if self.stderr is None else self.stderr[rows][:, columns],
+        )
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Where each row of a results table falls in the matrix."""
+
+    rows: pd.DataFrame
+    systems: pd.DataFrame
+    items: pd.DataFrame
+    system_of: np.ndarray
+    item_of: np.ndarray
+
+    @cached_property
+    def flat(self) -> np.ndarray:
+        return self.system_of.astype(np.int64) * len(self.items) + self.item_of
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        """Average a value per row into a (systems, items) matrix: repeats, then replicates."""
+        shape = len(self.systems), len(self.items)
+        flat = self.flat
+        if not table.present(self.rows, ("repeat", "replicate")):
+            matrix = np.full(shape, np.nan)
+            matrix.ravel()[flat] = values
+            return matrix
+        if len(table.present(self.rows, ("repeat", "replicate"))) == 2:
+            runs, names = table.encode_column(self.rows["replicate"])
+            inner, cells = pd.factorize(flat * len(names) + runs, sort=True)
+            flat, values = cells // len(names), _mean_by(inner, values, len(cells))
+        return _mean_by(flat, values, shape[0] * shape[1]).reshape(shape)
+
+
+def _mean_by(codes: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    known = ~np.isnan(values)
+    count = np.bincount(codes[known], minlength=size)
+    total = np.bincount(codes[known], values[known], minlength=size)
+    return np.divide(total, count, out=np.full(size, np.nan), where=count > 0)
+
+
+def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
+    """Check a results table and index the rows of one split."""
+    table.check_columns(results)
+    rows = table.select_split(results, split)
+    system_of, systems = table.encode(rows, table.present(rows, ("model", "pipeline")))
+    item_of, items = table.encode(rows, table.present(rows, ("task", "item")))
+    if "task" not in items:
+        items.insert(0, "task", SINGLE_TASK)
+    for name in table.present(rows, ("family", "size")):
+        systems[name] = _constant(rows, name, system_of, systems[["model"]])
+    for name in table.present(rows, ("cluster", "flaw", "n_choices")):
+        items[name] = _constant(rows, name, item_of, items.filter(["task", "item"]))
+    if table.present(rows, ["group"]):
+        task_of, tasks = table.encode(items, ["task"])
+        items["group"] = _constant(rows, "group", task_of[item_of], tasks)[task_of]
+    cells = Cells(rows, systems, items, system_of, item_of)
+    filled = np.zeros(len(systems) * len(items), bool)
+    filled[cells.flat] = True
+    if np.count_nonzero(filled) < len(rows):
+        table.check_key(rows)
+    return cells
+
+
+def _constant(
+    rows: pd.DataFrame, column: str, owner_of: np.ndarray, owners: pd.DataFrame
+) -> pd.api.extensions.ExtensionArray:
+    """A column's one value for each owner (an item, a task, a system). Null rows say nothing."""
+    if column in table.NUMBERS:
+        codes, levels = pd.factorize(table.numbers(rows, column))
+    else:
+        codes, levels = pd.factorize(rows[column])
+        levels = pd.Index(levels).astype(object).astype("str")
+    given = codes >= 0
+    chosen = np.full(len(owners), -1)
+    chosen[owner_of[given]] = codes[given]
+    clash = given & (chosen[owner_of] != codes)
+    if clash.any():
+        row = int(clash.argmax())
+        both = listing([levels[codes[row]], levels[chosen[owner_of[row]]]])
+        raise InputError(
+            f"{listing(owners.iloc[owner_of[row]])} has two values: {both}",
+            f"Give it one {column!r} on all its rows",
+            place=f"row {rows.index[row]}, column {column!r}",
+        )
+    return pd.Series(levels).array.take(chosen, allow_fill=True)
+
+
+def from_cells(cells: Cells) -> Scores:
+    """Fill the matrix from located rows."""
+    rows = cells.rows
+    score = table.numbers(rows, "score")
+    has_items = "item" in cells.items
+    binary = has_items and bool(np.all((score == 0) | (score == 1) | np.isnan(score)))
+    errors = {
+        name: cells.mean(table.numbers(rows, name))
+        for name in ([] if has_items else table.present(rows, ("n", "stderr")))
+    }
+    return Scores(cells.systems, cells.items, cells.mean(score), binary, **errors)
+
+
+def score_matrix(results: pd.DataFrame | Scores, split: str | None = None) -> Scores:
+    """The matrix of a results table. A matrix passes through, so analyses can share one."""
+    return results if isinstance(results, Scores) else from_cells(locate(results, split))

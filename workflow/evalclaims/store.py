@@ -1,0 +1,72 @@
+"""Parquet files that record their format version, seed and settings."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from evalclaims.errors import InputError
+
+FORMAT_VERSION = 1
+METADATA_KEY = b"evalclaims"
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only once it is complete."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        yield scratch
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_table(
+    table: pd.DataFrame, path: str | Path, *, seed: int, settings: Mapping[str, Any]
+) -> None:
+    """Write a table, with its `attrs` (notes, the reason it was skipped) in the metadata."""
+    record = {**table.attrs, "format_version": FORMAT_VERSION, "seed": seed, "settings": settings}
+    bare = table.copy(deep=False)
+    bare.attrs = {}
+    arrow = pa.Table.from_pandas(bare, preserve_index=False)
+    metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record, sort_keys=True)}
+    with replacing(path) as scratch:
+        pq.write_table(arrow.replace_schema_metadata(metadata), scratch, compression="zstd")
+
+
+def stored_record(schema: pa.Schema, path: str | Path) -> dict[str, Any]:
+    """What `write_table` recorded; empty for a Parquet file from elsewhere."""
+    record = json.loads((schema.metadata or {}).get(METADATA_KEY, "{}"))
+    if record.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+        raise InputError(
+            f"it has format version {record['format_version']}, "
+            f"and this evalclaims reads up to {FORMAT_VERSION}",
+            "Upgrade evalclaims",
+            path,
+        )
+    return record
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """Read a stored table, with its metadata in `attrs`."""
+    try:
+        with pq.ParquetFile(path) as file:
+            record = stored_record(file.schema_arrow, path)
+            table = file.read().to_pandas()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(
+            f"it cannot be read as Parquet ({error})",
+            "Delete the file and run the workflow again to rebuild it",
+            path,
+        ) from None
+    table.attrs = record
+    return table

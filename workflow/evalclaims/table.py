@@ -1,0 +1,147 @@
+"""The results table: its columns, its key and the checks that every source passes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.errors import InputError, listing, suggestion
+
+KEY = ("model", "pipeline", "replicate", "split", "task", "item", "repeat")
+TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "family")
+NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size")
+FACTOR_PREFIX = "factor_"
+
+
+def present(frame: pd.DataFrame, columns: Sequence[str]) -> list[str]:
+    """Those of the columns that the table has and that hold a value."""
+    return [name for name in columns if name in frame and frame[name].notna().any()]
+
+
+def encode_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Integer codes and their sorted text values, so that row order changes no code."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    text = pd.Index(values).astype(object).astype("str")
+    order, levels = pd.factorize(text, sort=True, use_na_sentinel=False)
+    return order.astype(np.int32)[codes], levels
+
+
+def encode(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, pd.DataFrame]:
+    """A code for each row's combination of the columns, and the combinations in sorted order."""
+    codes = np.zeros(len(frame), np.int32)
+    levels = pd.DataFrame(index=range(1))
+    for name in columns:
+        inner, values = encode_column(frame[name])
+        if len(levels) == 1:
+            codes, kept = inner, np.arange(len(values))
+        else:
+            codes, kept = pd.factorize(codes.astype(np.int64) * len(values) + inner, sort=True)
+        levels = levels.iloc[kept // len(values)].reset_index(drop=True)
+        levels[name] = values[kept % len(values)]
+    return codes, levels
+
+
+def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
+    """A numeric column as floats, with NaN for null."""
+    values = frame[column]
+    if not pd.api.types.is_numeric_dtype(values):
+        values = pd.to_numeric(values, errors="coerce")
+        _refuse_cells(frame, column, values.isna() & frame[column].notna(), "is not a number")
+    result = values.to_numpy(float, na_value=np.nan)
+    _refuse_cells(frame, column, np.isinf(result), "is not finite")
+    return result
+
+
+def _refuse_cells(frame: pd.DataFrame, column: str, bad: np.ndarray, cause: str) -> None:
+    if bad.any():
+        row = int(np.argmax(bad))
+        raise InputError(
+            f"{str(frame[column].iloc[row])!r} {cause}",
+            "Give a number, or null where the value is missing",
+            place=f"row {frame.index[row]}, column {column!r}",
+        )
+
+
+def check_columns(frame: pd.DataFrame) -> None:
+    """Refuse a table that lacks what every analysis needs."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(
+            f"results must be a DataFrame, not {type(frame).__name__}",
+            "Load a file with evalclaims.read first",
+        )
+    if frame.columns.has_duplicates:
+        twice = listing(frame.columns[frame.columns.duplicated()])
+        raise InputError(f"the column {twice} appears twice", "Rename or drop one")
+    for name in ("model", "score"):
+        if name not in frame:
+            raise InputError(
+                f"the table has no column {name!r}",
+                f"Rename one of {listing(frame.columns)}, or use evalclaims.read with columns=",
+            )
+    if frame.empty:
+        raise InputError("the table has no rows", "Check the file and any filters")
+    for name in ("model", *present(frame, ("replicate", "split", "task", "item"))):
+        empty = frame[name].isna()
+        if empty.any():
+            raise InputError(
+                "the cell is empty, while other rows have a value",
+                f"Fill in {name!r} on every row",
+                place=f"row {frame.index[empty.argmax()]}, column {name!r}",
+            )
+
+
+def check_key(frame: pd.DataFrame) -> None:
+    """Refuse two rows for one key, naming them and the columns that tell them apart."""
+    key = present(frame, KEY)
+    repeated = frame.duplicated(key)
+    if not repeated.any():
+        return
+    codes, _ = encode(frame, key)
+    rows = frame[codes == codes[repeated.argmax()]]
+    apart = [c for c in frame if c != "score" and rows[c].astype("str").nunique(dropna=False) > 1]
+    remedy = "If they are samples of one item, number them in a `repeat` column; else remove one"
+    if apart:
+        remedy = (
+            f"They differ in {listing(apart)}: make that part of the model's name, "
+            "map it to `pipeline`, `task`, `item` or `repeat`, or filter on it"
+        )
+    named = ", ".join(f"{name} {str(rows[name].iloc[0])!r}" for name in key)
+    raise InputError(
+        f"{len(rows)} rows have the same {named} ({repeated.sum():,} repeated in all)",
+        remedy,
+        place="rows " + " and ".join(map(str, rows.index[:4])),
+    )
+
+
+def select_split(frame: pd.DataFrame, split: str | None = None) -> pd.DataFrame:
+    """The rows to score: the named split, or `test` if the table has splits."""
+    if not present(frame, ["split"]):
+        if split is None:
+            return frame
+        raise InputError(
+            f"the table has no `split` column to pick {split!r} from", "Remove the setting"
+        )
+    wanted = split or "test"
+    chosen = frame["split"] == wanted
+    if not chosen.any():
+        raise InputError(
+            f"no row is in the split {wanted!r}",
+            f"Set `split`. {suggestion(wanted, frame['split'].unique())}",
+            place="column 'split'",
+        )
+    return frame if chosen.all() else frame[chosen]
+
+
+def system_names(table: pd.DataFrame, suffix: str = "") -> pd.Series:
+    """How a model, with its pipeline if it has one, is named in text and figures."""
+    names = table[f"model{suffix}"].astype("str")
+    if f"pipeline{suffix}" not in table:
+        return names
+    return names + (" [" + table[f"pipeline{suffix}"].astype("str") + "]").fillna("")
+
+
+def skipped(columns: Sequence[str], reason: str) -> pd.DataFrame:
+    """The result of an analysis that does not apply: no rows, and what would unlock it."""
+    table = pd.DataFrame({name: [] for name in columns})
+    table.attrs["skipped"] = reason
+    return table

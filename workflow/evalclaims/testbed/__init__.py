@@ -1,0 +1,1 @@
+"""The synthetic testbed of "On Evaluating Methods vs. Evaluating Models", Appendix A."""

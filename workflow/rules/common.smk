@@ -1,0 +1,108 @@
+"""The checked config, and the functions through which rules read it."""
+
+import re
+import sys
+import time
+from pathlib import Path
+
+from evalclaims.config import load_config
+from evalclaims.errors import InputError
+from evalclaims.job import ERROR_MARK, input_errors
+from evalclaims.layout import code
+from evalclaims.readers.options import ReadOptions
+from evalclaims.readers.paths import expand_path
+
+ENVIRONMENT = "../../environment.yml"
+STARTED = time.time() - 1
+
+# The tables that each figure is drawn from. All panels take their colours from the same tables.
+FIGURES = {
+    "noise": ["noise"],
+    "reweighting": ["reweighting", "crossings", "noise", "leak"],
+    "contamination": ["scatter", "fits", "noise", "reweighting"],
+    "figure2": ["noise", "reweighting", "crossings", "scatter", "fits", "leak"],
+}
+FORMATS = ["png", "pdf", "svg"]
+
+
+def checked(function, *arguments):
+    """Stop with the message alone: Snakemake would print an exception as a traceback."""
+    try:
+        return function(*arguments)
+    except InputError as error:
+        sys.exit(f"{ERROR_MARK}{error}")
+
+
+CONFIG = checked(load_config, config)
+TESTBED = CONFIG.testbed.model_dump()
+FILES = {
+    name: checked(expand_path, CONFIG.benchmark(name).path) for name in CONFIG.names("results")
+}
+
+
+def one_of(names):
+    """A wildcard constraint that matches these names only."""
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def section(key):
+    """A benchmark's settings, as a parameter: Snakemake reruns a job when those change."""
+    return lambda wildcards: CONFIG.benchmark(wildcards.name).settings(key)
+
+
+def reweighting_settings(wildcards):
+    benchmark = CONFIG.benchmark(wildcards.name)
+    settings = benchmark.settings("reweighting")
+    if benchmark.kind == "testbed" and settings["pair"] is None:
+        settings["pair"] = TESTBED["leak"]["pair"]
+    return settings
+
+
+def source_files(wildcards):
+    # Snakemake takes braces for wildcards. `fingerprint` watches such files all the same.
+    return [str(file) for file in FILES[wildcards.name] if not re.search("[{}<>]", str(file))]
+
+
+def fingerprint(wildcards):
+    """Also catches a file that was replaced by an older one."""
+    stats = {str(file): file.stat() for file in FILES[wildcards.name]}
+    return [f"{file} {stat.st_size} {stat.st_mtime_ns}" for file, stat in stats.items()]
+
+
+def read_options(wildcards):
+    return CONFIG.benchmark(wildcards.name).model_dump(include=set(ReadOptions.model_fields))
+
+
+def figure_inputs(wildcards):
+    tuned = CONFIG.benchmark(wildcards.name).kind == "testbed"
+    return {
+        "code": code("render_figure", f"evalclaims.figures.{wildcards.figure}"),
+        **{
+            table: f"results/{wildcards.name}/{table}.parquet"
+            for table in FIGURES[wildcards.figure]
+            if tuned or table != "leak"
+        },
+    }
+
+
+def check_classifiers():
+    # Imported here because scikit-learn would slow a run that has nothing to do.
+    from evalclaims.testbed.classifiers import build
+
+    for name, spec in CONFIG.testbed.classifiers.items():
+        build(name, spec, CONFIG.seed)
+
+
+wildcard_constraints:
+    name=one_of(benchmark.name for benchmark in CONFIG.benchmarks),
+
+
+onstart:
+    if CONFIG.names("testbed"):
+        checked(check_classifiers)
+
+
+onerror:
+    # Repeat these last, where Snakemake's own report of the failure cannot bury them.
+    for message in input_errors(Path("results"), STARTED):
+        print(f"{ERROR_MARK}{message}", file=sys.stderr)

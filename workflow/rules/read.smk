@@ -1,0 +1,23 @@
+"""Users' files, into the results table."""
+
+
+rule read_results:
+    """Read a benchmark's files."""
+    input:
+        files=source_files,
+        code=code("read_results"),
+    output:
+        "results/{name}/results.parquet",
+    log:
+        "results/{name}/logs/read_results.log",
+    wildcard_constraints:
+        name=one_of(CONFIG.names("results")),
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        options=read_options,
+        local_path=lambda wildcards: CONFIG.benchmark(wildcards.name).path,
+        local_files=fingerprint,
+    script:
+        "../scripts/read_results.py"

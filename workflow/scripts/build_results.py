@@ -1,0 +1,13 @@
+"""Score the cached predictions."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+from evalclaims.testbed.results import results_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    predictions, data = read_table(snakemake.input.predictions), read_table(snakemake.input.data)
+    save(results_table(predictions, data, snakemake.params.clip))

@@ -1,0 +1,13 @@
+"""Predict every item once."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+from evalclaims.testbed.classifiers import predict
+
+snakemake: Any
+
+with running(snakemake) as save:
+    classifiers, data = read_table(snakemake.input.classifiers), read_table(snakemake.input.data)
+    save(predict(classifiers, data, snakemake.threads))

@@ -1,0 +1,14 @@
+"""Draw the testbed's items with the tuned leak."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+from evalclaims.testbed.data import generate
+from evalclaims.testbed.settings import Data
+
+snakemake: Any
+
+with running(snakemake) as save:
+    leak = read_table(snakemake.input.leak)["leak"].item()
+    save(generate(Data(**snakemake.params.data), leak, snakemake.params.seed))

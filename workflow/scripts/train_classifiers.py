@@ -1,0 +1,15 @@
+"""Fit every classifier on the training items."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+from evalclaims.testbed.classifiers import train
+from evalclaims.testbed.settings import Classifier
+
+snakemake: Any
+
+with running(snakemake) as save:
+    specs = {name: Classifier(**spec) for name, spec in snakemake.params.classifiers.items()}
+    data = read_table(snakemake.input.data)
+    save(train(data, specs, snakemake.params.seed, threads=snakemake.threads))

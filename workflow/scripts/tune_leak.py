@@ -1,0 +1,14 @@
+"""Bisect the leak until the pair crosses at the target mix."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.testbed.leak import tune_leak
+from evalclaims.testbed.settings import Classifier, Data, Leak
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params = snakemake.params
+    pair = {name: Classifier(**spec) for name, spec in params.classifiers.items()}
+    save(*tune_leak(Data(**params.data), Leak(**params.leak), pair, params.seed))
