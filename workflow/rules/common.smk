@@ -1,4 +1,4 @@
-"""The checked config, and the functions through which rules read it."""
+# The checked config, and the functions through which rules read it.
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Figures, from Parquet alone."""
+# Figures, from Parquet alone.
 
 
 rule render_figure:

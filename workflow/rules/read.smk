@@ -1,4 +1,4 @@
-"""Users' files, into the results table."""
+# From the files of a benchmark to its results table.
 
 
 rule read_results:

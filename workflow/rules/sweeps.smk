@@ -1,4 +1,4 @@
-"""The three perturbations of Figure 2, on any results table."""
+# The three perturbations of Figure 2, on any results table.
 
 
 rule sweep_noise:

@@ -1,4 +1,4 @@
-"""The paper's synthetic testbed, from the leak to the results table."""
+# The paper's synthetic testbed, from the leak to the results table.
 
 
 rule tune_leak:
@@ -52,11 +52,11 @@ rule train_classifiers:
         "results/{name}/classifiers.parquet",
     log:
         "results/{name}/logs/train_classifiers.log",
-    threads: 2
     wildcard_constraints:
         name=one_of(CONFIG.names("testbed")),
     conda:
         ENVIRONMENT
+    threads: 2
     params:
         seed=CONFIG.seed,
         classifiers=TESTBED["classifiers"],
@@ -74,11 +74,11 @@ rule cache_predictions:
         "results/{name}/predictions.parquet",
     log:
         "results/{name}/logs/cache_predictions.log",
-    threads: 2
     wildcard_constraints:
         name=one_of(CONFIG.names("testbed")),
     conda:
         ENVIRONMENT
+    threads: 2
     params:
         seed=CONFIG.seed,
     script:
