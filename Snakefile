@@ -1,7 +1,5 @@
-"""evalclaims: which claims do a leaderboard's numbers support?
-
-The defaults are in config/config.yaml; --configfile lays your own settings over them.
-"""
+# evalclaims: which claims do a leaderboard's numbers support?
+# The defaults are in config/config.yaml; --configfile lays your own settings over them.
 
 from snakemake.utils import min_version
 

@@ -1,0 +1,123 @@
+"""Bytes, text and JSON from a file, within limits that stop a damaged or hostile one early."""
+
+import codecs
+import gzip
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+from evalclaims.errors import InputError
+
+# docs/inputs.md states these limits.
+MOST_BYTES = 2 << 30  # of a file that is read whole, once decompressed
+MOST_EXPANSION = 200  # decompressed size over compressed size...
+ALWAYS_ALLOWED = 128 << 20  # ...beyond this many bytes
+_CHUNK = 8 << 20
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, decompressing it if its content is gzip."""
+    try:
+        with path.open("rb") as raw:
+            zipped = raw.read(2) == b"\x1f\x8b"
+            raw.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if zipped else raw
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"it cannot be read ({error})", "Check that it is complete and readable", path
+        ) from None
+
+
+def check_size(size: int, path: Path, *, streamed: bool = False) -> None:
+    """Refuse a decompressed size that is too large to hold, or too large for its file."""
+    if size > max(ALWAYS_ALLOWED, MOST_EXPANSION * path.stat().st_size):
+        raise InputError(
+            f"it expands to more than {MOST_EXPANSION} times its size",
+            "If you trust it, decompress it first",
+            path,
+        )
+    if size > MOST_BYTES and not streamed:
+        raise InputError(
+            f"it holds more than {MOST_BYTES >> 30} GiB", "Save it as Parquet, or split it", path
+        )
+
+
+def check_archive(archive: zipfile.ZipFile, path: Path, *, streamed: bool = False) -> None:
+    """Refuse a zip archive by the sizes it declares, before any member is decompressed."""
+    sizes = [member.file_size for member in archive.infolist()]
+    check_size(sum(sizes), path, streamed=streamed)
+    check_size(max(sizes, default=0), path)
+
+
+def head(path: Path, size: int = 1 << 16) -> bytes:
+    """A file's first bytes, decompressed."""
+    with opened(path) as file:
+        return file.read(size)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A whole file, decompressed."""
+    content = bytearray()
+    with opened(path) as file:
+        check_size(path.stat().st_size, path)
+        while chunk := file.read(_CHUNK):
+            content += chunk
+            check_size(len(content), path)
+    return bytes(content)
+
+
+def unicode_encoding(start: bytes) -> str:
+    """The Unicode encoding that a file's first bytes point to."""
+    for bom, encoding in _BOMS:
+        if start.startswith(bom):
+            return encoding
+    sample = start[:2000]
+    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if sample[offset::2].count(0) > len(sample) / 4:
+            return encoding
+    return "utf-8-sig"
+
+
+def parse_json(text: str | bytes, path: Path, place: str | None = None) -> Any:
+    """One JSON value. Bytes may be UTF-8, UTF-16 or UTF-32."""
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply", "Flatten it", path, place) from None
+    except json.JSONDecodeError as error:
+        place = place or f"line {error.lineno}"
+        cause = f"{error.msg} at character {error.colno}"
+    except ValueError as error:
+        cause = str(error)
+    raise InputError(
+        f"it is not valid JSON ({cause})", "Check whether the file was cut or edited", path, place
+    )
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, Any]]:
+    """Stream a UTF-8 JSON Lines file as (line number, value), whatever its size."""
+    total = number = 0
+    with opened(path) as file:
+        while line := file.readline(ALWAYS_ALLOWED + 1):
+            total, number = total + len(line), number + 1
+            check_size(total, path, streamed=True)
+            if len(line) > ALWAYS_ALLOWED:
+                raise InputError(
+                    f"the line is longer than {ALWAYS_ALLOWED >> 20} MiB",
+                    "Write one record on each line",
+                    path,
+                    f"line {number}",
+                )
+            if line.strip():
+                yield number, parse_json(line, path, f"line {number}")

@@ -1,0 +1,23 @@
+"""What a reader tells the user about the choices it made and the trouble it saw."""
+
+from dataclasses import dataclass, field
+
+
+class InputWarning(UserWarning):
+    """The input was read, but something in it could make a number misleading."""
+
+
+@dataclass
+class Notes:
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def note(self, text: str) -> None:
+        """Record a choice that changes no score, such as which columns were used."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def warn(self, text: str) -> None:
+        """Record something left out, or a reason to doubt the scores."""
+        if text not in self.warnings:
+            self.warnings.append(text)
