@@ -3,12 +3,16 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: all test lint pins docs-figures
+.PHONY: all test lint wheel-test pins docs-figures
 all: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# Builds the wheel, installs it in a new venv and uses it from outside the checkout.
+wheel-test: .venv/.installed
+	$(BIN)/pytest -m wheel
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

@@ -10,12 +10,14 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/testbed.smk"
 include: "workflow/rules/read.smk"
 include: "workflow/rules/sweeps.smk"
+include: "workflow/rules/uncertainty.smk"
 include: "workflow/rules/figures.smk"
 
 
 rule all:
     default_target: True
     input:
+        expand("results/{name}/leaderboard.parquet", name=CONFIG.names("results", "testbed")),
         expand(
             "results/{name}/figures/{figure}.{format}",
             name=CONFIG.names("results", "testbed"),

@@ -6,6 +6,7 @@ from typing import Any
 # Loaded on first use, so that the Snakefile and each job import only what they need.
 _EXPORTS = {
     "InputError": "errors",
+    "leaderboard": "analysis.standings",
     "read": "readers.sources",
 }
 __all__ = list(_EXPORTS)

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
 
 from evalclaims.errors import InputError, listing
 from evalclaims.layout import DEFAULTS
-from evalclaims.readers.options import ReadOptions
+from evalclaims.readers.options import Names, ReadOptions, Source
 from evalclaims.strict import Share, Strict, validated
 from evalclaims.testbed.settings import Testbed
 
@@ -65,7 +65,14 @@ class Analyses(Strict):
 class Benchmark(Analyses, ReadOptions):
     name: str
     kind: Literal["results", "testbed"] = "results"
-    path: str | None = None
+    path: Names | None = None
+    sources: list[Source] = Field(default_factory=list)
+
+    def all_sources(self) -> list[Source]:
+        """Its sources, each with the benchmark's options under its own."""
+        shared = self.model_dump(include={*ReadOptions.model_fields}, exclude_unset=True)
+        own = [source.model_dump(exclude_unset=True) for source in self.sources]
+        return [Source(**_merged(shared, source)) for source in own or [{"path": self.path}]]
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -75,9 +82,10 @@ class Benchmark(Analyses, ReadOptions):
                 "Use letters, digits, _ and -",
                 place="name",
             )
-        if self.kind == "results" and not self.path:
-            raise InputError("it has no `path`", "Name a file, folder or glob of results")
-        unused = self.model_fields_set & {"path", *ReadOptions.model_fields}
+        if self.kind == "results" and bool(self.path) == bool(self.sources):
+            cause = "it has both `path` and `sources`" if self.path else "it has no `path`"
+            raise InputError(cause, "Give a file, folder or glob as `path`, or list `sources`")
+        unused = self.model_fields_set & {"path", "sources", *ReadOptions.model_fields}
         if self.kind != "results" and unused:
             raise InputError(f"a {self.kind} benchmark reads no file", f"Remove {listing(unused)}")
         return self
@@ -109,6 +117,8 @@ def load_config(given: Mapping[str, Any]) -> Config:
 
     The defaults are merged here because `--directory` and `module` drop a `configfile:`.
     """
+    if not isinstance(given, Mapping):
+        raise InputError("it is not a mapping of keys to values", "See config/README.md", "config")
     config = _merged(yaml.safe_load(DEFAULTS.read_text(encoding="utf-8")), given)
     if isinstance(config["benchmarks"], list):
         shared = {section: config[section] for section in Analyses.model_fields}

@@ -18,7 +18,16 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         where = ", ".join(part for part in (self.file, self.place) if part)
-        return f"{where}{': ' if where else ''}{self.cause}. {self.remedy}."
+        return printable(f"{where}{': ' if where else ''}{self.cause}. {self.remedy}.")
+
+
+class NotResultsError(InputError):
+    """A file that is not meant as results at all, as opposed to one with a mistake."""
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a name cannot move the cursor or fake a line."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evalclaims.errors import InputError
+from evalclaims.errors import InputError, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,8 +34,8 @@ def running(snakemake: Any) -> Iterator[Callable[..., None]]:
         seed = settings.pop("seed")
         for table, path in zip(tables, snakemake.output, strict=True):
             write_table(table, path, seed=seed, settings=settings)
-            for note in table.attrs.get("notes", []):
-                say(f"{path}: {note}")
+            for warning in table.attrs.get("warnings", []):
+                say(f"Warning, {path}: {printable(warning)}")
 
     try:
         yield save

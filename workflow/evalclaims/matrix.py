@@ -9,6 +9,7 @@ import pandas as pd
 
 from evalclaims import table
 from evalclaims.errors import InputError, listing
+from evalclaims.schema import NUMBERS
 
 SINGLE_TASK = "all"
 
@@ -130,7 +131,7 @@ def _constant(
     rows: pd.DataFrame, column: str, owner_of: np.ndarray, owners: pd.DataFrame
 ) -> pd.api.extensions.ExtensionArray:
     """A column's one value for each owner (an item, a task, a system). Null rows say nothing."""
-    if column in table.NUMBERS:
+    if column in NUMBERS:
         codes, levels = pd.factorize(table.numbers(rows, column))
     else:
         codes, levels = pd.factorize(rows[column])

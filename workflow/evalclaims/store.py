@@ -38,7 +38,7 @@ def write_table(
     bare = table.copy(deep=False)
     bare.attrs = {}
     arrow = pa.Table.from_pandas(bare, preserve_index=False)
-    metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record, sort_keys=True)}
+    metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record)}
     with replacing(path) as scratch:
         pq.write_table(arrow.replace_schema_metadata(metadata), scratch, compression="zstd")
 
@@ -56,17 +56,29 @@ def stored_record(schema: pa.Schema, path: str | Path) -> dict[str, Any]:
     return record
 
 
+def read_record(path: str | Path) -> dict[str, Any]:
+    """The metadata of a stored table, without its rows."""
+    with _stored(path) as file:
+        return stored_record(file.schema_arrow, path)
+
+
 def read_table(path: str | Path) -> pd.DataFrame:
     """Read a stored table, with its metadata in `attrs`."""
+    with _stored(path) as file:
+        record = stored_record(file.schema_arrow, path)
+        table = file.read().to_pandas()
+    table.attrs = record
+    return table
+
+
+@contextmanager
+def _stored(path: str | Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(path) as file:
-            record = stored_record(file.schema_arrow, path)
-            table = file.read().to_pandas()
+            yield file
     except (pa.ArrowException, OSError) as error:
         raise InputError(
             f"it cannot be read as Parquet ({error})",
             "Delete the file and run the workflow again to rebuild it",
             path,
         ) from None
-    table.attrs = record
-    return table

@@ -32,7 +32,11 @@ def validated(model: type[Model], given: Any, source: str) -> Model:
     except ValidationError as error:
         first = error.errors()[0]
     # Pydantic also lists the branch of a union that it tried, such as "list[str]".
-    keys = [part for part in first["loc"] if "[" not in str(part) and part not in ("str", "float")]
+    keys = [
+        part
+        for part in first["loc"]
+        if "[" not in str(part) and part not in ("str", "float", "constrained-float")
+    ]
     inner = first.get("ctx", {}).get("error")
     if isinstance(inner, InputError):
         keys += [inner.place] if inner.place else []

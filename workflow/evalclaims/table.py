@@ -6,11 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.errors import InputError, listing, suggestion
-
-KEY = ("model", "pipeline", "replicate", "split", "task", "item", "repeat")
-TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "family")
-NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size")
-FACTOR_PREFIX = "factor_"
+from evalclaims.schema import KEY
 
 
 def present(frame: pd.DataFrame, columns: Sequence[str]) -> list[str]:
@@ -39,6 +35,22 @@ def encode(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, pd.
         levels = levels.iloc[kept // len(values)].reset_index(drop=True)
         levels[name] = values[kept % len(values)]
     return codes, levels
+
+
+def constant(value: str, size: int) -> pd.Categorical:
+    """A text column with one value, at a byte a row."""
+    return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([value], dtype="str"))
+
+
+def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Concatenate tables, keeping categorical columns categorical."""
+    if len(parts) == 1:
+        return parts[0]
+    kinds = {
+        name: None for part in parts for name in part.select_dtypes("category") if name[0] != "@"
+    }
+    stacked = pd.concat(parts)
+    return stacked.astype(dict.fromkeys(kinds, "str")).astype(dict.fromkeys(kinds, "category"))
 
 
 def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
@@ -93,12 +105,16 @@ def check_columns(frame: pd.DataFrame) -> None:
 def check_key(frame: pd.DataFrame) -> None:
     """Refuse two rows for one key, naming them and the columns that tell them apart."""
     key = present(frame, KEY)
-    repeated = frame.duplicated(key)
-    if not repeated.any():
+    codes, keys = encode(frame, key)
+    if len(keys) == len(frame):
         return
-    codes, _ = encode(frame, key)
+    repeated = pd.Index(codes).duplicated()
     rows = frame[codes == codes[repeated.argmax()]]
-    apart = [c for c in frame if c != "score" and rows[c].astype("str").nunique(dropna=False) > 1]
+    apart = [
+        "the file they are in (@file)" if name == "@file" else str(name).removeprefix("@")
+        for name in frame
+        if name != "score" and rows[name].astype("str").nunique(dropna=False) > 1
+    ]
     remedy = "If they are samples of one item, number them in a `repeat` column; else remove one"
     if apart:
         remedy = (
@@ -138,6 +154,16 @@ def system_names(table: pd.DataFrame, suffix: str = "") -> pd.Series:
     if f"pipeline{suffix}" not in table:
         return names
     return names + (" [" + table[f"pipeline{suffix}"].astype("str") + "]").fillna("")
+
+
+def unparsed_rates(rows: pd.DataFrame, system_of: np.ndarray) -> np.ndarray:
+    """Each system's share of scored, labelled rows with no prediction; NaN if it gives none."""
+    asked = rows["score"].notna() & rows.get("label", rows["score"]).notna()
+    answered = rows["prediction"].notna()
+    counts = np.bincount(system_of, asked)
+    known = (np.bincount(system_of, answered) > 0) & (counts > 0)
+    unparsed = np.bincount(system_of, asked & ~answered)
+    return np.divide(unparsed, counts, out=np.full(len(counts), np.nan), where=known)
 
 
 def skipped(columns: Sequence[str], reason: str) -> pd.DataFrame:

@@ -9,8 +9,7 @@ from evalclaims.config import load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
 from evalclaims.layout import code
-from evalclaims.readers.options import ReadOptions
-from evalclaims.readers.paths import expand_path
+from evalclaims.readers.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
@@ -35,8 +34,10 @@ def checked(function, *arguments):
 
 CONFIG = checked(load_config, config)
 TESTBED = CONFIG.testbed.model_dump()
+SOURCES = {name: CONFIG.benchmark(name).all_sources() for name in CONFIG.names("results")}
 FILES = {
-    name: checked(expand_path, CONFIG.benchmark(name).path) for name in CONFIG.names("results")
+    name: checked(expand_paths, [path for source in sources for path in source.path])
+    for name, sources in SOURCES.items()
 }
 
 
@@ -70,7 +71,12 @@ def fingerprint(wildcards):
 
 
 def read_options(wildcards):
-    return CONFIG.benchmark(wildcards.name).model_dump(include=set(ReadOptions.model_fields))
+    sources = SOURCES[wildcards.name]
+    return [source.model_dump(exclude={"path"}, exclude_defaults=True) for source in sources]
+
+
+def source_paths(wildcards):
+    return [source.path for source in SOURCES[wildcards.name]]
 
 
 def figure_inputs(wildcards):

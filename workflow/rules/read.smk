@@ -17,7 +17,7 @@ rule read_results:
     params:
         seed=CONFIG.seed,
         options=read_options,
-        local_path=lambda wildcards: CONFIG.benchmark(wildcards.name).path,
+        local_paths=source_paths,
         local_files=fingerprint,
     script:
         "../scripts/read_results.py"

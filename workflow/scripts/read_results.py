@@ -3,9 +3,11 @@
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.readers.sources import read
+from evalclaims.readers.options import Source
+from evalclaims.readers.sources import read_sources
 
 snakemake: Any
 
 with running(snakemake) as save:
-    save(read(snakemake.params.local_path, **snakemake.params.options))
+    each = zip(snakemake.params.local_paths, snakemake.params.options, strict=True)
+    save(read_sources([Source(path=path, **options) for path, options in each]))

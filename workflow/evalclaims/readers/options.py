@@ -1,10 +1,74 @@
 """The options of `read`, which are also the keys of a source in the config."""
 
-from pydantic import Field
+import codecs
+from typing import Annotated, Any, Literal, Self
 
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
+
+from evalclaims.errors import InputError, require_known
+from evalclaims.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.strict import Strict
+
+# Columns that only a source has. They are used up in making the results table.
+SOURCE_COLUMNS = ("metric", "successes", "trials")
+
+
+def _as_list(given: Any) -> Any:
+    if given is None:
+        return []
+    values = list(given) if isinstance(given, list | tuple | set) else [given]
+    return [str(value).lower() if isinstance(value, bool) else value for value in values]
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+Scale = Literal["percent", "fraction", "mixed", "raw"] | PositiveFloat
 
 
 class ReadOptions(Strict):
-    columns: dict[str, str] = Field(default_factory=dict)
-    no_flaw: list[str] = Field(default_factory=list)
+    """docs/inputs.md describes each."""
+
+    columns: dict[str, Names] = Field(default_factory=dict)
+    constants: dict[str, str] = Field(default_factory=dict)
+    where: dict[str, Names] = Field(default_factory=dict)
+    exclude: dict[str, Names] = Field(default_factory=dict)
+    tasks: Names = Field(default_factory=list)
+    models: Names = Field(default_factory=list)
+    metric: dict[str, Names] | Names = Field(default_factory=list)
+    scale: Scale | dict[str, Scale] | None = None
+    lower_is_better: bool | None = None
+    no_flaw: Names = Field(default_factory=list)
+    aliases: dict[str, dict[str, str]] = Field(default_factory=dict)
+    groups: dict[str, Names] = Field(default_factory=dict)
+    level: Literal["item", "task"] | None = None
+    sheet: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+
+    @field_validator("aliases", mode="before")
+    @classmethod
+    def _plain_aliases(cls, given: Any) -> Any:
+        """{old: new} is short for the same aliases of models and of tasks."""
+        if isinstance(given, dict) and given and all(isinstance(v, str) for v in given.values()):
+            return {"model": given, "task": given}
+        return given
+
+    @model_validator(mode="after")
+    def _our_columns(self) -> Self:
+        for option in ("columns", "constants", "aliases"):
+            for name in getattr(self, option):
+                if not name.startswith(FACTOR_PREFIX):
+                    ours = (*TEXT, *NUMBERS, *SOURCE_COLUMNS)
+                    require_known(name, ours, "results column", option)
+        try:
+            "".encode(codecs.lookup(self.encoding or "utf-8").name)
+        except LookupError:
+            raise InputError(
+                f"{self.encoding!r} is no text encoding", "Try cp1252 or gbk", place="encoding"
+            ) from None
+        return self
+
+
+class Source(ReadOptions):
+    """Files that are read with the same options."""
+
+    path: Names = Field(min_length=1)

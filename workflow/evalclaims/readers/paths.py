@@ -1,12 +1,20 @@
 """Expand a file, folder or glob to a sorted list of files."""
 
 import glob
+from collections.abc import Iterable
 from pathlib import Path
 
 from evalclaims.errors import InputError
+from evalclaims.layout import AUDIT_MARK
 
 
-def expand_path(path: str | Path) -> list[Path]:
+def expand_paths(paths: Iterable[str]) -> list[Path]:
+    """Each file once, even if several paths lead to it."""
+    files = {file.resolve(): file for path in paths for file in _expand(path)}
+    return sorted(files.values())
+
+
+def _expand(path: str | Path) -> list[Path]:
     """A name that exists is taken literally, even if it holds glob characters."""
     start = Path(path).expanduser()
     matches = [start] if start.exists() else map(Path, glob.glob(str(start), recursive=True))  # noqa: PTH207
@@ -22,6 +30,8 @@ def expand_path(path: str | Path) -> list[Path]:
 
 def _files_in(path: Path) -> list[Path]:
     if not path.is_dir():
-        return [path]
-    visible = [child for child in path.iterdir() if not child.name.startswith(".")]
-    return [file for child in visible for file in _files_in(child)]
+        return [path] if path.is_file() else []
+    visible = [child for child in path.iterdir() if not child.name.startswith((".", "~$"))]
+    # An audit's outputs may lie among its inputs.
+    outside = [child for child in visible if not (child / AUDIT_MARK).exists()]
+    return [file for child in outside for file in _files_in(child)]

@@ -1,27 +1,237 @@
 """Read files into the results table."""
 
+import hashlib
+import os
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from evalclaims import table
-from evalclaims.errors import require_known
-from evalclaims.readers.options import ReadOptions
-from evalclaims.readers.paths import expand_path
+from evalclaims.errors import InputError, NotResultsError, listing, require_known
+from evalclaims.readers import cells
+from evalclaims.readers.checks import check_results
+from evalclaims.readers.headers import SUMMARIES, matching, plain
+from evalclaims.readers.logs.detect import read_logs
+from evalclaims.readers.metrics import choose_level, choose_metric
+from evalclaims.readers.notes import InputWarning, Notes
+from evalclaims.readers.options import ReadOptions, Source
+from evalclaims.readers.paths import expand_paths
+from evalclaims.readers.scales import check_one_scale, orient, rescale
+from evalclaims.readers.tables import filtered, read_rows
+from evalclaims.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.strict import validated
 
+# In a folder, files with other endings (a licence, a script, a picture) are passed over.
+TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".xlsx")
+_COUNTED = {
+    "models": ["model"],
+    "pipelines": ["pipeline"],
+    "tasks": ["task"],
+    "items": ["task", "item"],
+}
+_SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
 
-def read(path: str | Path, **options: Any) -> pd.DataFrame:
-    """Read long tables in Parquet."""
-    settings = validated(ReadOptions, options, "read")
-    frame = pd.concat([pd.read_parquet(file) for file in expand_path(path)], ignore_index=True)
-    for theirs in settings.columns.values():
-        require_known(theirs, frame.columns, "column", str(path))
-    frame = frame.rename(columns={theirs: ours for ours, theirs in settings.columns.items()})
-    frame = frame.filter([*table.TEXT, *table.NUMBERS])
-    if "flaw" in frame:
-        frame["flaw"] = frame["flaw"].mask(frame["flaw"].isin(settings.no_flaw))
-    table.check_columns(frame)
-    table.check_key(frame)
-    return frame
+
+def read(path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any) -> pd.DataFrame:
+    """Read tables or harness logs (a file, folder or glob, or a list) into the results table.
+
+    The options are columns, constants, where, exclude, tasks, models, metric, scale,
+    lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
+    `attrs["notes"]` says how the files were read. `attrs["warnings"]` are also raised as warnings.
+    """
+    paths = [str(one) for one in (path if isinstance(path, list | tuple) else [path])]
+    results = read_sources([validated(Source, {**options, "path": paths}, "read")])
+    for text in results.attrs["warnings"]:
+        warnings.warn(text, InputWarning, stacklevel=2)
+    return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
+
+
+def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
+    """One results table from several sources. Text is categorical, to save memory."""
+    notes = Notes()
+    files = [expand_paths(source.path) for source in sources]
+    parts = [_read_source(source, own, notes) for source, own in zip(sources, files, strict=True)]
+    rows = choose_level(table.stack(parts), None, notes)
+    _check_rows(rows)
+    if any(source.scale is None for source in sources):
+        check_one_scale(rows)
+    factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
+    order = dict.fromkeys([*TEXT[:7], "score", *TEXT[7:], *NUMBERS, *factors])
+    kept = ["model", "score", *table.present(rows, list(order))]
+    results = rows[[name for name in order if name in kept]].reset_index(drop=True)
+    check_results(results, notes)
+    results.attrs = {
+        "notes": notes.notes,
+        "warnings": notes.warnings,
+        "counts": {
+            name: len(table.encode(results, table.present(results, columns))[1])
+            for name, columns in _COUNTED.items()
+            if columns[-1] in results
+        },
+        "inputs": [_provenance(file) for own in files for file in own],
+    }
+    return results
+
+
+def _provenance(file: Path) -> dict[str, str]:
+    with file.open("rb") as content:
+        return {"file": file.name, "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
+
+
+def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFrame:
+    logs, others = read_logs(files, notes)
+    named = {Path(path).expanduser() for path in source.path}
+    parts = [_tidy(filtered(table.stack(logs), source, {}, notes), source)] if logs else []
+    tables = [f for f in others if f.name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)]
+    if passed := [file.name for file in others if file not in named and file not in tables]:
+        notes.note(f"Passed over, as neither tables nor logs: {listing(passed)}.")
+    if logs and (beside := [file.name for file in tables if file not in named]):
+        notes.warn(f"Left out beside the logs: {listing(beside)}. Name them to read them.")
+    for file in others:
+        if file in named or (file in tables and not logs):
+            try:
+                rows = read_rows(file, source, notes)
+            except NotResultsError as error:
+                if file in named or len(tables) == 1:
+                    raise
+                notes.warn(f"Left out {file.name}: {error.cause}.")
+                continue
+            rows["@file"] = table.constant(str(file), len(rows))
+            parts.append(_scored(_tidy(rows, source), notes))
+    if not parts:
+        raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
+    rows = _select(table.stack(parts), source, notes)
+    rows = choose_level(choose_metric(rows, source, notes), source.level, notes)
+    return _grouped(orient(rescale(rows, source.scale), source, notes), source.groups)
+
+
+def _tidy(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    """Add the constants, and make text categorical under its aliases."""
+    rows = rows.copy(deep=False)
+    for name, value in options.constants.items():
+        rows[name] = table.constant(value, len(rows))
+        if name in NUMBERS:
+            rows[name] = cells.as_numbers(rows[name], ".")[0]
+    for name in rows:
+        if name in (*TEXT, "metric") or name.startswith(FACTOR_PREFIX):
+            aliases = options.aliases.get(name, {})
+            rows[name] = cells.renamed(cells.as_text(rows[name]), lambda v, a=aliases: a.get(v, v))  # type: ignore[misc]
+    if "flaw" in rows:
+        sound = _SOUND | {value.casefold() for value in options.no_flaw}
+        rows["flaw"] = cells.renamed(rows["flaw"], lambda v: None if v.casefold() in sound else v)
+    if "question" in rows:
+        if "item" not in rows:
+            rows["item"] = rows["question"]
+        rows["question"] = cells.renamed(rows["question"], _fingerprint)
+    if "split" in rows:
+        rows["split"] = cells.renamed(
+            rows["split"], lambda v: v.lower() if v.lower() in ("test", "train") else v
+        )
+    return rows
+
+
+def _fingerprint(question: str) -> str:
+    """A long question as a short hash: only its identity is needed."""
+    if len(question) <= 40:
+        return question
+    return hashlib.sha256(" ".join(question.split()).encode()).hexdigest()[:16]
+
+
+def _scored(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+    """Without a score, it is whether the prediction equals the label. No answer is wrong."""
+    if "score" in rows:
+        return rows
+    label, prediction = (rows[name].astype("str") for name in ("label", "prediction"))
+    numbers = [pd.to_numeric(side, errors="coerce") for side in (label, prediction)]
+    right = (label == prediction) | (numbers[0] == numbers[1])
+    if (
+        label.notna().any()
+        and prediction.notna().any()
+        and not (right.any() or prediction.isin(label.dropna()).any())
+    ):
+        raise InputError(
+            f"no prediction ({listing(prediction.dropna().unique(), 4)}) is any of the labels "
+            f"({listing(label.dropna().unique(), 4)})",
+            "Write both alike, for example with aliases={'label': {'0': 'A', ...}}",
+            rows["@file"].iloc[0],
+        )
+    notes.note("The score is whether the prediction equals the label.")
+    if (cased := (~right & (label.str.casefold() == prediction.str.casefold())).sum()) > 0:
+        notes.warn(
+            f"{cased:,} predictions differ from their label only in case, and count as wrong."
+        )
+    return rows.assign(score=right.astype(float).where(label.notna()))
+
+
+def _select(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    """Keep the tasks and models asked for. Unasked, leave out rows that summarise others."""
+    for column, patterns in (("task", options.tasks), ("model", options.models), ("item", None)):
+        if column not in rows:
+            continue
+        names = list(rows[column].dropna().unique())
+        if patterns:
+            # A wide table's columns were picked in any letter case, and may have an alias by now.
+            aliases = options.aliases.get(column, {})
+            wanted = [*patterns, *(aliases[old] for old in matching(patterns, aliases))]
+            folded = {pattern.casefold() for pattern in wanted}
+            keep = matching(wanted, names) + [name for name in names if name.casefold() in folded]
+            for pattern in patterns:
+                if not matching([pattern.casefold()], [n.casefold() for n in (*names, *aliases)]):
+                    require_known(pattern, names, column, f"{column}s")
+        else:
+            keep = [
+                name for name in names if len(name) > 12 or plain(name) not in SUMMARIES
+            ] or names
+        if dropped := sorted(set(names) - set(keep)):
+            if patterns:
+                notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
+            else:
+                notes.warn(
+                    f"Left out the {column} {listing(dropped)}, which summarises the others."
+                )
+            rows = rows[~rows[column].isin(dropped)]
+    return rows
+
+
+def _grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
+    if not groups:
+        return rows
+    tasks = list(rows["task"].dropna().unique()) if "task" in rows else []
+    group_of: dict[str, str] = {}
+    for group, patterns in groups.items():
+        members = matching(patterns, tasks)
+        if not members:
+            require_known(patterns[0], tasks, "task that matches", f"groups.{group}")
+        if shared := group_of.keys() & members:
+            raise InputError(
+                f"{listing(sorted(shared))} would be in two groups",
+                "Narrow the patterns",
+                place=f"groups.{group}",
+            )
+        group_of |= dict.fromkeys(members, group)
+    group = rows["task"].astype("str").map(group_of)
+    if "group" in rows:
+        group = np.where(group.notna(), group, rows["group"].astype("str"))
+    return rows.assign(group=pd.Categorical(group))
+
+
+def _check_rows(rows: pd.DataFrame) -> None:
+    """The checks of any results table, and the file to which their row numbers refer."""
+    for part in (
+        [rows]
+        if rows["@file"].nunique() == 1
+        else [*(p for _, p in rows.groupby("@file", observed=True)), rows]
+    ):
+        try:
+            table.check_columns(part)
+            table.check_key(part.drop(columns="@%", errors="ignore"))
+        except InputError as error:
+            files = part["@file"].unique()
+            where = files[0] if len(files) == 1 else listing(files, 3)
+            raise InputError(error.cause, error.remedy, where, error.place) from None
+    if rows["score"].isna().all():
+        raise InputError("every score is missing", "Check the score column", rows["@file"].iloc[0])

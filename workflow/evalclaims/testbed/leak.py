@@ -54,6 +54,7 @@ def tune_leak(
     }
     tuned = pd.DataFrame([summary])
     tuned.attrs["notes"] = [_describe(summary)]
+    tuned.attrs["warnings"] = [] if summary["hit"] else tuned.attrs["notes"]
     return tuned, trace
 
 

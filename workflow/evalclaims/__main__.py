@@ -1,0 +1,5 @@
+import sys
+
+from evalclaims.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Stored tables as text for people: the terminal, the HTML report and exports."""

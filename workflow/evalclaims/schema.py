@@ -1,0 +1,6 @@
+"""The columns of the results table. Apart from table.py so that the config needs no pandas."""
+
+KEY = ("model", "pipeline", "replicate", "split", "task", "item", "repeat")
+TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "question", "family")
+NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size")
+FACTOR_PREFIX = "factor_"
