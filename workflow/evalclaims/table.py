@@ -161,7 +161,11 @@ def unparsed_rates(rows: pd.DataFrame, system_of: np.ndarray) -> np.ndarray:
     asked = rows["score"].notna() & rows.get("label", rows["score"]).notna()
     answered = rows["prediction"].notna()
     counts = np.bincount(system_of, asked)
-    known = (np.bincount(system_of, answered) > 0) & (counts > 0)
+    # A system that scores without any prediction comes from a source that does not record them.
+    unrecorded = (np.bincount(system_of, answered) == 0) & (
+        np.bincount(system_of, rows["score"].fillna(0) != 0) > 0
+    )
+    known = ~unrecorded & (counts > 0)
     unparsed = np.bincount(system_of, asked & ~answered)
     return np.divide(unparsed, counts, out=np.full(len(counts), np.nan), where=known)
 

@@ -32,13 +32,18 @@ def checked(function, *arguments):
         sys.exit(f"{ERROR_MARK}{error}")
 
 
+def watched_files(sources):
+    # Imported here because pandas would slow a run that reads no file.
+    from evalclaims.readers.logs.detect import companions
+
+    files = expand_paths([path for source in sources for path in source.path])
+    return files + companions(files)
+
+
 CONFIG = checked(load_config, config)
 TESTBED = CONFIG.testbed.model_dump()
 SOURCES = {name: CONFIG.benchmark(name).all_sources() for name in CONFIG.names("results")}
-FILES = {
-    name: checked(expand_paths, [path for source in sources for path in source.path])
-    for name, sources in SOURCES.items()
-}
+FILES = {name: checked(watched_files, sources) for name, sources in SOURCES.items()}
 
 
 def one_of(names):

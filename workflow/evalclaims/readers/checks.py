@@ -24,6 +24,12 @@ def check_results(results: pd.DataFrame, notes: Notes) -> None:
         _item_identity(results, notes)
     if "prediction" in results:
         _unparsed(results, notes)
+    if {"split", "task"} <= set(results):
+        tested = results["task"][results["split"] == "test"].unique()
+        if untested := sorted(set(results["task"].unique()) - set(tested)):
+            notes.warn(
+                f"No rows in the split `test`, which is the one scored: {listing(untested)}."
+            )
     missing = int(results["score"].isna().sum())
     if missing:
         notes.note(f"{missing:,} of {len(results):,} scores are missing; none counts as 0.")

@@ -36,7 +36,10 @@ def choose_metric(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.
         for task, names in by_task.items()
     }
     _describe(chosen, by_task, wanted, notes)
-    return rows[(offered["metric"] == offered["task"].map(chosen)).to_numpy()[codes]]
+    keep = (offered["metric"] == offered["task"].map(chosen)).to_numpy()[codes]
+    if lost := set(rows["model"].dropna().unique()) - set(rows["model"][keep].unique()):
+        notes.warn(f"Left out, with no score in the chosen metric: {listing(sorted(lost))}.")
+    return rows if keep.all() else rows[keep]
 
 
 def _commonest(offered: pd.DataFrame) -> str:

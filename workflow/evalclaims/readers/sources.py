@@ -15,7 +15,8 @@ from evalclaims.errors import InputError, NotResultsError, listing, require_know
 from evalclaims.readers import cells
 from evalclaims.readers.checks import check_results
 from evalclaims.readers.headers import SUMMARIES, matching, plain
-from evalclaims.readers.logs.detect import read_logs
+from evalclaims.readers.logs.detect import companions, read_logs
+from evalclaims.readers.logs.pipelines import without_idle_filters
 from evalclaims.readers.metrics import choose_level, choose_metric
 from evalclaims.readers.notes import InputWarning, Notes
 from evalclaims.readers.options import ReadOptions, Source
@@ -61,20 +62,33 @@ def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
         check_one_scale(rows)
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
     order = dict.fromkeys([*TEXT[:7], "score", *TEXT[7:], *NUMBERS, *factors])
-    kept = ["model", "score", *table.present(rows, list(order))]
+    kept = [
+        "model",
+        "score",
+        "prediction" if "prediction" in rows else None,
+        *table.present(rows, list(order)),
+    ]
     results = rows[[name for name in order if name in kept]].reset_index(drop=True)
     check_results(results, notes)
+    opened = [file for own in files for file in (*own, *companions(own))]
     results.attrs = {
-        "notes": notes.notes,
-        "warnings": notes.warnings,
+        "notes": [_without_folders(text, opened) for text in notes.notes],
+        "warnings": [_without_folders(text, opened) for text in notes.warnings],
         "counts": {
             name: len(table.encode(results, table.present(results, columns))[1])
             for name, columns in _COUNTED.items()
             if columns[-1] in results
         },
-        "inputs": [_provenance(file) for own in files for file in own],
+        "inputs": [_provenance(file) for file in opened],
     }
     return results
+
+
+def _without_folders(text: str, files: list[Path]) -> str:
+    """Notes are stored with the results, which hold no path of the machine that made them."""
+    for folder in sorted({str(file.parent) for file in files if file.is_absolute()}, reverse=True):
+        text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != os.sep else text
+    return text
 
 
 def _provenance(file: Path) -> dict[str, str]:
@@ -105,7 +119,8 @@ def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFram
     if not parts:
         raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
     rows = _select(table.stack(parts), source, notes)
-    rows = choose_level(choose_metric(rows, source, notes), source.level, notes)
+    rows = without_idle_filters(choose_metric(rows, source, notes))
+    rows = choose_level(rows, source.level, notes)
     return _grouped(orient(rescale(rows, source.scale), source, notes), source.groups)
 
 

@@ -191,6 +191,17 @@ def _numbered(rows: pd.DataFrame, run: int) -> pd.DataFrame:
     return rows.assign(repeat=(f"{run}." + rows["repeat"].astype("str")).fillna(str(run)))
 
 
+def without_idle_filters(rows: pd.DataFrame) -> pd.DataFrame:
+    """Merge the filters' pipelines again once no task with several filters is left."""
+    column = f"{FACTOR_PREFIX}filter"
+    if "@copy" not in rows or rows["@copy"].isna().any():
+        return rows
+    first = rows[column].iloc[0]
+    rows = rows[rows[column] == first].drop(columns=column)
+    pipeline = rows["pipeline"].astype("str").str.removesuffix(first).str.removesuffix(", ")
+    return rows.assign(pipeline=pipeline.mask(pipeline == ""))
+
+
 def _filters_as_pipelines(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     if "filter" not in rows:
         return rows
@@ -208,7 +219,7 @@ def _filters_as_pipelines(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
         notes.note(
             f"Tasks with one answer filter count in each pipeline: {listing(single.task.unique())}."
         )
-        copies = [single.assign(filter=name) for name in every]
+        copies = [single.assign(filter=name, **{"@copy": "yes"}) for name in every]
         rows = pd.concat([rows[own], *copies], ignore_index=True)
     rows["pipeline"] = (rows["pipeline"].astype("str") + ", ").fillna("") + rows["filter"]
     return rows.rename(columns={"filter": f"{FACTOR_PREFIX}filter"})
