@@ -8,19 +8,16 @@ min_version("9.27")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/testbed.smk"
+include: "workflow/rules/seeds.smk"
 include: "workflow/rules/read.smk"
 include: "workflow/rules/sweeps.smk"
 include: "workflow/rules/uncertainty.smk"
+include: "workflow/rules/fragility.smk"
+include: "workflow/rules/calibration.smk"
 include: "workflow/rules/figures.smk"
 
 
 rule all:
     default_target: True
     input:
-        expand("results/{name}/leaderboard.parquet", name=CONFIG.names("results", "testbed")),
-        expand(
-            "results/{name}/figures/{figure}.{format}",
-            name=CONFIG.names("results", "testbed"),
-            figure=FIGURES,
-            format=FORMATS,
-        ),
+        [targets(benchmark) for benchmark in CONFIG.benchmarks],

@@ -7,8 +7,11 @@ seed: 0
 benchmarks:
   - name: testbed
     kind: testbed
+  # The same classifiers, retrained on redrawn data: methods rather than models.
+  - name: testbed_seeds
+    kind: seeds
 
-# A benchmark can override any section from here to `testbed`.
+# A benchmark can override any section from here to `scatter`.
 
 scoring:
   # item, task, group, or a mapping from tasks or groups to weights.
@@ -18,6 +21,23 @@ scoring:
   split: null
   # A model with scores on less of the benchmark than this is not ranked.
   min_coverage: 0.9
+
+ranking:
+  confidence: 0.95
+  # Rescale each task so that guessing scores 0, before ranking. Needs `n_choices`.
+  # The sweeps and the noise and flaw analyses keep raw scores.
+  above_chance: false
+  # With more pairs than this, only those with the leader and between neighbours are stored.
+  max_pairs: 20000
+
+# How much trouble a result should survive.
+tolerances:
+  # Each task's weight may be multiplied or divided by up to this.
+  task_mix: 2.0
+
+flaws:
+  # Shares of unflagged flawed items for which each model's clean score is bounded.
+  fractions: [0.01, 0.05, 0.1]
 
 noise:
   etas: [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
@@ -45,6 +65,10 @@ contamination:
 scatter:
   phis: [0.75]
   etas: [0.2, 0.4]
+
+# For `snakemake calibration`: simulations of each scenario.
+calibration:
+  simulations: 1000
 
 # Appendix A of "On Evaluating Methods vs. Evaluating Models". Values marked "ours" are left open
 # by the paper; docs/testbed.md gives the reasons. Feature indices count from 0.
@@ -77,6 +101,9 @@ testbed:
     bracket: [1.0, 3.0] # ours
     steps: 16
     fresh_draws: 50 # new test sets on which p* is measured again
+
+  # Training runs of the `seeds` benchmark. Each redraws the data, with the tuned leak.
+  seeds: 10
 
   # Probabilities are kept this far from 0 and 1, so that the NLL is finite.
   probability_clip: 1.0e-6

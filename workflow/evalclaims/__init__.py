@@ -6,8 +6,11 @@ from typing import Any
 # Loaded on first use, so that the Snakefile and each job import only what they need.
 _EXPORTS = {
     "InputError": "errors",
+    "compare": "analysis.standings",
+    "flaw_bias": "analysis.flaws",
     "leaderboard": "analysis.standings",
     "read": "readers.sources",
+    "tipping_points": "analysis.tipping",
 }
 __all__ = list(_EXPORTS)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
@@ -18,6 +18,24 @@ class Scoring(Strict):
     weighting: Literal["item", "task", "group"] | dict[str, NonNegativeFloat] | None
     split: str | None
     min_coverage: Share
+
+
+class Ranking(Strict):
+    confidence: float = Field(ge=0.5, lt=1)
+    above_chance: bool
+    max_pairs: NonNegativeInt
+
+
+class Tolerances(Strict):
+    task_mix: float = Field(ge=1)
+
+
+class Flaws(Strict):
+    fractions: list[Annotated[float, Field(ge=0, lt=1)]] = Field(min_length=1)
+
+
+class Calibration(Strict):
+    simulations: int = Field(ge=2)
 
 
 class Noise(Strict):
@@ -47,6 +65,9 @@ class Analyses(Strict):
     """The sections that the config sets for all benchmarks, and that each may override."""
 
     scoring: Scoring
+    ranking: Ranking
+    tolerances: Tolerances
+    flaws: Flaws
     noise: Noise
     reweighting: Reweighting
     contamination: Contamination
@@ -64,7 +85,7 @@ class Analyses(Strict):
 
 class Benchmark(Analyses, ReadOptions):
     name: str
-    kind: Literal["results", "testbed"] = "results"
+    kind: Literal["results", "testbed", "seeds"] = "results"
     path: Names | None = None
     sources: list[Source] = Field(default_factory=list)
 
@@ -94,6 +115,7 @@ class Benchmark(Analyses, ReadOptions):
 class Config(Analyses):
     seed: NonNegativeInt
     testbed: Testbed
+    calibration: Calibration
     benchmarks: list[Benchmark] = Field(min_length=1)
     pathvars: dict[str, str] = Field(default_factory=dict)  # Snakemake's own
 
@@ -103,6 +125,8 @@ class Config(Analyses):
         twice = {name for name in names if names.count(name) > 1}
         if twice:
             raise InputError(f"two are named {listing(twice)}", "Rename one", place="benchmarks")
+        if "calibration" in names:
+            raise InputError("the name 'calibration' is taken", "Pick another", place="benchmarks")
         return self
 
     def benchmark(self, name: str) -> Benchmark:

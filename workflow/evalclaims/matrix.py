@@ -12,6 +12,23 @@ from evalclaims.errors import InputError, listing
 from evalclaims.schema import NUMBERS
 
 SINGLE_TASK = "all"
+# With this share of scores at the ends of their range, the scale is taken to end there.
+PILE = 0.1
+
+
+@dataclass(frozen=True)
+class Run:
+    """One replicate: a training run of each method."""
+
+    name: str
+    columns: np.ndarray  # the items that it was tested on
+    values: np.ndarray  # (systems, columns)
+
+    def take(self, rows: np.ndarray | slice, kept: np.ndarray) -> "Run":
+        """Some systems, on the items whose positions are `kept`."""
+        inside = np.isin(self.columns, kept)
+        columns = np.searchsorted(kept, self.columns[inside])
+        return Run(self.name, columns, self.values[rows][:, inside])
 
 
 @dataclass(frozen=True)
@@ -27,6 +44,10 @@ class Scores:
     binary: bool  # every row of the table scored 0 or 1
     n: np.ndarray | None = None  # like values: items behind a task-level score
     stderr: np.ndarray | None = None  # like values: its standard error
+    averaged: bool = False  # some values are means of several rows
+    runs: tuple[Run, ...] = ()  # empty unless there are two or more replicates
+    scale: tuple[float, float] | None = None  # the lowest and highest possible score, if known
+    lift: np.ndarray | None = None  # (systems, tasks): what a floor at chance added to each mean
 
     @property
     def has_items(self) -> bool:
@@ -36,6 +57,29 @@ class Scores:
     def keys(self) -> pd.DataFrame:
         """The columns that identify a system in a result."""
         return self.systems.filter(["model", "pipeline"])
+
+    @property
+    def flawed(self) -> np.ndarray:
+        """A mask of the items with a `flaw`."""
+        return self.items.reindex(columns=["flaw"])["flaw"].notna().to_numpy()
+
+    @property
+    def redrawn(self) -> bool:
+        """Whether each replicate has items of its own."""
+        return sum(len(run.columns) for run in self.runs) == len(self.items)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float] | None:
+        """The ends of the scale, if they are known or if scores pile up at one, as marks do."""
+        if self.binary or self.scale:
+            return self.scale or (0.0, 1.0)
+        if not self.has_items or np.isnan(self.values).all():
+            return None
+        low, high = float(np.nanmin(self.values)), float(np.nanmax(self.values))
+        at_ends = np.count_nonzero(self.values == low) + np.count_nonzero(self.values == high)
+        if at_ends - 2 < PILE * np.count_nonzero(~np.isnan(self.values)):
+            return None
+        return (0.0, 1.0) if low >= 0 and high <= 1 else (low, high) if low < high else None
 
     @cached_property
     def task_of(self) -> np.ndarray:
@@ -54,12 +98,21 @@ class Scores:
         group = first["group"].fillna(first["task"]) if "group" in first else first["task"]
         return pd.DataFrame({"task": first["task"], "group": group})
 
+    def pair_keys(self, a: np.ndarray, b: np.ndarray) -> pd.DataFrame:
+        """The columns model_a and model_b, with their pipelines where there are any."""
+        sides = [self.keys.iloc[at].add_suffix(end) for at, end in ((a, "_a"), (b, "_b"))]
+        return pd.concat([side.reset_index(drop=True) for side in sides], axis=1)
+
     def take(self, systems: np.ndarray | None = None, items: np.ndarray | None = None) -> Self:
         """A subset, chosen by mask or by ascending positions."""
         rows = slice(None) if systems is None else systems
         columns = slice(None) if items is None else items
+        kept = np.arange(len(self.items))[columns]
         return replace(
             self,
+            runs=tuple(run.take(rows, kept) for run in self.runs),
+            scale=self.bounds,
+            lift=None if self.lift is None else self.lift[rows][:, np.unique(self.task_of[kept])],
             systems=self.systems.iloc[rows].reset_index(drop=True),
             items=self.items.iloc[columns].reset_index(drop=True),
             values=self.values[rows][:, columns],
@@ -82,11 +135,18 @@ class Cells:
     def flat(self) -> np.ndarray:
         return self.system_of.astype(np.int64) * len(self.items) + self.item_of
 
+    @cached_property
+    def averaged(self) -> bool:
+        """Whether some cell has several rows."""
+        filled = np.zeros(len(self.systems) * len(self.items), bool)
+        filled[self.flat] = True
+        return bool(np.count_nonzero(filled) < len(self.rows))
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average a value per row into a (systems, items) matrix: repeats, then replicates."""
         shape = len(self.systems), len(self.items)
         flat = self.flat
-        if not table.present(self.rows, ("repeat", "replicate")):
+        if not self.averaged:
             matrix = np.full(shape, np.nan)
             matrix.ravel()[flat] = values
             return matrix
@@ -120,9 +180,7 @@ def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
         task_of, tasks = table.encode(items, ["task"])
         items["group"] = _constant(rows, "group", task_of[item_of], tasks)[task_of]
     cells = Cells(rows, systems, items, system_of, item_of)
-    filled = np.zeros(len(systems) * len(items), bool)
-    filled[cells.flat] = True
-    if np.count_nonzero(filled) < len(rows):
+    if cells.averaged:
         table.check_key(rows)
     return cells
 
@@ -161,7 +219,32 @@ def from_cells(cells: Cells) -> Scores:
         name: cells.mean(table.numbers(rows, name))
         for name in ([] if has_items else table.present(rows, ("n", "stderr")))
     }
-    return Scores(cells.systems, cells.items, cells.mean(score), binary, **errors)
+    if any((matrix < 0).any() for matrix in errors.values()):
+        raise InputError("`n` or `stderr` is negative", "Correct it, or leave it empty")
+    return Scores(
+        cells.systems,
+        cells.items,
+        cells.mean(score),
+        binary,
+        n=errors.get("n"),
+        stderr=errors.get("stderr"),
+        averaged=cells.averaged,
+        runs=_runs(cells, score),
+    )
+
+
+def _runs(cells: Cells, score: np.ndarray) -> tuple[Run, ...]:
+    if not table.present(cells.rows, ["replicate"]):
+        return ()
+    run_of, names = table.encode_column(cells.rows["replicate"])
+    runs = []
+    for run, name in enumerate(names):
+        own = run_of == run
+        columns, at = np.unique(cells.item_of[own], return_inverse=True)
+        flat = cells.system_of[own].astype(np.int64) * len(columns) + at
+        values = _mean_by(flat, score[own], len(cells.systems) * len(columns))
+        runs.append(Run(name, columns, values.reshape(-1, len(columns))))
+    return tuple(runs) if len(runs) > 1 else ()
 
 
 def score_matrix(results: pd.DataFrame | Scores, split: str | None = None) -> Scores:

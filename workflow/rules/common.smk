@@ -20,7 +20,16 @@ FIGURES = {
     "reweighting": ["reweighting", "crossings", "noise", "leak"],
     "contamination": ["scatter", "fits", "noise", "reweighting"],
     "figure2": ["noise", "reweighting", "crossings", "scatter", "fits", "leak"],
+    "leaderboard": ["leaderboard"],
+    "fragility": ["leaderboard", "tipping_points", "noise_flips"],
+    "flaws": ["flaw_bias"],
+    "replicates": ["replicates", "seed_crossings"],
 }
+# Tables that only one kind of benchmark has.
+ONLY_FOR = {"leak": "testbed", "seed_crossings": "seeds"}
+AUDIT = ["pairs", "noise_corrected", "flaw_limits"], list(FIGURES)
+TARGETS = {"results": AUDIT, "testbed": AUDIT, "seeds": (["pairs"], ["leaderboard", "replicates"])}
+STUDIES = ["binary", "weighted", "continuous", "corrections"]
 FORMATS = ["png", "pdf", "svg"]
 
 
@@ -56,6 +65,34 @@ def section(key):
     return lambda wildcards: CONFIG.benchmark(wildcards.name).settings(key)
 
 
+def setting(key, name):
+    return lambda wildcards: section(key)(wildcards)[name]
+
+
+def tuned_leak(wildcards):
+    """Studies share the testbed's leak where the config has a testbed."""
+    owner, *_ = [*CONFIG.names("testbed"), wildcards.name]
+    return f"results/{owner}/leak.parquet"
+
+
+def study_code(wildcards):
+    return code("simulate", f"evalclaims.calibration.{wildcards.study}")
+
+
+def targets(benchmark):
+    """What a run makes for a benchmark."""
+    tables, figures = TARGETS[benchmark.kind]
+    return [
+        *expand("results/{name}/{table}.parquet", name=benchmark.name, table=tables),
+        *expand(
+            "results/{name}/figures/{figure}.{end}",
+            name=benchmark.name,
+            figure=figures,
+            end=FORMATS,
+        ),
+    ]
+
+
 def reweighting_settings(wildcards):
     benchmark = CONFIG.benchmark(wildcards.name)
     settings = benchmark.settings("reweighting")
@@ -85,13 +122,13 @@ def source_paths(wildcards):
 
 
 def figure_inputs(wildcards):
-    tuned = CONFIG.benchmark(wildcards.name).kind == "testbed"
+    kind = CONFIG.benchmark(wildcards.name).kind
     return {
         "code": code("render_figure", f"evalclaims.figures.{wildcards.figure}"),
         **{
             table: f"results/{wildcards.name}/{table}.parquet"
             for table in FIGURES[wildcards.figure]
-            if tuned or table != "leak"
+            if ONLY_FOR.get(table, kind) == kind
         },
     }
 
@@ -109,7 +146,7 @@ wildcard_constraints:
 
 
 onstart:
-    if CONFIG.names("testbed"):
+    if CONFIG.names("testbed", "seeds"):
         checked(check_classifiers)
 
 

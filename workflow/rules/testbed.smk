@@ -11,7 +11,7 @@ rule tune_leak:
     log:
         "results/{name}/logs/tune_leak.log",
     wildcard_constraints:
-        name=one_of(CONFIG.names("testbed")),
+        name=one_of(CONFIG.names("testbed", "seeds")),
     conda:
         ENVIRONMENT
     params:

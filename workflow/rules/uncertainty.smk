@@ -1,13 +1,15 @@
-# Scores and ranks.
+# Intervals for scores, gaps and ranks.
 
 
 rule rank_models:
-    """Score and rank each model."""
+    """Test every pair, and rank models and methods with intervals."""
     input:
         results="results/{name}/results.parquet",
         code=code("rank_models"),
     output:
         "results/{name}/leaderboard.parquet",
+        "results/{name}/pairs.parquet",
+        "results/{name}/replicates.parquet",
     log:
         "results/{name}/logs/rank_models.log",
     conda:
@@ -15,5 +17,6 @@ rule rank_models:
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),
+        ranking=section("ranking"),
     script:
         "../scripts/rank_models.py"

@@ -1,12 +1,26 @@
-"""Score and rank each model."""
+"""Test every pair, and rank models and methods with intervals."""
 
 from typing import Any
 
-from evalclaims.analysis.standings import leaderboard
+from evalclaims.analysis.replicates import replicate_ranks
+from evalclaims.analysis.standings import Standings
+from evalclaims.analysis.weights import weighted_matrix
 from evalclaims.job import running
 from evalclaims.store import read_table
 
 snakemake: Any
 
 with running(snakemake) as save:
-    save(leaderboard(read_table(snakemake.input.results), **snakemake.params.scoring))
+    scoring, ranking = snakemake.params.scoring, snakemake.params.ranking
+    scores, mix = weighted_matrix(
+        read_table(snakemake.input.results),
+        scoring["weighting"],
+        scoring["split"],
+        ranking["above_chance"],
+    )
+    standings = Standings(scores, mix, ranking["confidence"], scoring["min_coverage"])
+    save(
+        standings.board(),
+        standings.pairs(ranking["max_pairs"]),
+        replicate_ranks(scores, mix, scoring["min_coverage"]),
+    )

@@ -10,6 +10,7 @@ from evalclaims.analysis.weights import (
     Weighting,
     item_weights,
     rankable,
+    restrict,
     task_mix,
 )
 from evalclaims.errors import listing
@@ -43,7 +44,7 @@ def contamination_sweep(
     """
     cells = locate(results, split)
     scores = from_cells(cells)
-    flawed = scores.items.reindex(columns=["flaw"])["flaw"].notna().to_numpy()
+    flawed = scores.flawed
     trained = (
         split != "train" and present(results, ["split"]) and (results["split"] == "train").any()
     )
@@ -54,8 +55,7 @@ def contamination_sweep(
     if flawed.all():
         return skipped(COLUMNS, "Every item has a `flaw`: declare which value means sound.")
     pool = _training_pool(results, scores) if trained else scores.values[:, flawed]
-    sound = scores.take(items=~flawed)
-    mix = task_mix(sound, weighting)
+    sound, mix = restrict(scores, task_mix(scores, weighting), ~flawed)
     covered, in_pool = rankable(sound, mix, min_coverage), ~np.isnan(pool).all(axis=1)
     keep = covered & in_pool
     if not keep.any():

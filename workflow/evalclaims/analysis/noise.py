@@ -40,6 +40,12 @@ class Channel:
         hit = self.offsets == offset[self.cells.item_of]
         return np.nan_to_num(self.cells.mean(np.where(np.isnan(self.offsets), np.nan, hit)))
 
+    def offset_matrix(self) -> np.ndarray:
+        """The (systems, items) offsets; NaN, which equals nothing, where they are unknown."""
+        if self.offsets is None:
+            return np.broadcast_to(np.nan, self.mean.shape)
+        return self.cells.mean(self.offsets)
+
 
 def proposition2(accuracy: np.ndarray, eta: float, classes: np.ndarray | int) -> np.ndarray:
     """Expected accuracy when a share eta of labels move to one of the other K - 1 classes."""

@@ -137,13 +137,8 @@ def _crossings(
         marked = np.zeros(len(a), bool)
         if np.isfinite(distance).any():
             marked[distance.argmin()] = True
-    table = pd.concat(
-        [
-            scores.keys.iloc[a].add_suffix("_a").reset_index(drop=True),
-            scores.keys.iloc[b].add_suffix("_b").reset_index(drop=True),
-        ],
-        axis=1,
-    ).assign(p_star=p_star, score=(1 - p_star) * rest[a] + p_star * inside[a], marked=marked)
+    score = (1 - p_star) * rest[a] + p_star * inside[a]
+    table = scores.pair_keys(a, b).assign(p_star=p_star, score=score, marked=marked)
     table = table.sort_values("p_star", kind="stable", ignore_index=True)
     notes = []
     if pair and not marked.any():

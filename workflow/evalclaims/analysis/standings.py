@@ -1,25 +1,272 @@
-"""The leaderboard."""
+"""The leaderboard with its intervals, and the comparison of every pair."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 import pandas as pd
+from scipy import special
 
+from evalclaims.analysis import intervals
+from evalclaims.analysis.estimates import Estimate, known_errors, system_estimates
+from evalclaims.analysis.gaps import (
+    Gaps,
+    chosen_pairs,
+    gap_intervals,
+    is_exact,
+    lifts,
+    method_of,
+    paired_gaps,
+    scale_of,
+    standing_order,
+)
 from evalclaims.analysis.ranks import tied_ranks
-from evalclaims.analysis.weights import Weighting, coverage, rankable, task_mix, weighted_scores
-from evalclaims.matrix import score_matrix
+from evalclaims.analysis.weights import (
+    Mix,
+    Weighting,
+    coverage,
+    divide,
+    task_means,
+    weighted_matrix,
+)
+from evalclaims.errors import InputError
+from evalclaims.matrix import Scores
+
+POWER = 0.8
 
 
 def leaderboard(
     results: pd.DataFrame,
     weighting: Weighting = None,
     *,
-    split: str | None = None,
+    confidence: float = 0.95,
+    above_chance: bool = False,
     min_coverage: float = 0.9,
+    split: str | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
-    """Each model's score, rank and coverage."""
-    scores = score_matrix(results, split)
-    mix = task_mix(scores, weighting)
-    table = scores.keys.assign(score=weighted_scores(scores, mix), coverage=coverage(scores, mix))
-    ranked = table["score"][rankable(scores, mix, min_coverage)]
-    table["rank"] = pd.Series(tied_ranks(ranked.to_numpy()), ranked.index, "Int64")
-    table = table.sort_values("rank", kind="stable", ignore_index=True)
-    table.attrs["weighting"] = mix.name
-    return table
+    """Each model's score with its interval, and rank intervals that hold for all models at once.
+
+    `weighting` is "item", "task", "group" or a mapping from tasks or groups to weights. A model
+    with less than `min_coverage` of the benchmark has a null rank. Nothing is resampled, so the
+    result is the same for every `seed`.
+    """
+    scores, mix = weighted_matrix(results, weighting, split, above_chance)
+    return Standings(scores, mix, confidence, min_coverage).board()
+
+
+def compare(
+    results: pd.DataFrame,
+    weighting: Weighting = None,
+    *,
+    confidence: float = 0.95,
+    above_chance: bool = False,
+    min_coverage: float = 0.9,
+    split: str | None = None,
+    max_pairs: int | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row per pair of models, paired by item, with p-values adjusted over all pairs.
+
+    `model_a` leads on the items that both have. Above `max_pairs`, only pairs with the leader and
+    between neighbours are returned. The other arguments are those of `leaderboard`.
+    """
+    scores, mix = weighted_matrix(results, weighting, split, above_chance)
+    return Standings(scores, mix, confidence, min_coverage).pairs(max_pairs)
+
+
+def alpha_of(confidence: float) -> float:
+    if not 0.5 <= confidence < 1:
+        raise InputError(f"{confidence!r} is not valid", "Use 0.95, say", place="confidence")
+    return 1 - confidence
+
+
+def score_intervals(scores: Scores, mix: Mix, alpha: float) -> pd.DataFrame:
+    """Columns score, stderr, score_low, score_high, n and too_few, in the order of the systems."""
+    scale, exact = scale_of(scores), is_exact(scores, mix)
+    estimate = _binomial(scores) if exact else system_estimates(scores, mix)
+    if scale and not scores.runs:
+        low, high = intervals.bounded_interval(estimate, scale, alpha)
+    else:
+        low, high = intervals.t_interval(estimate, *intervals.sides(estimate, scale), alpha)
+    low = low - lifts(scores, mix)
+    if scale:
+        low, high = (
+            np.maximum(low, scale[0] if scores.lift is None else 0),
+            np.minimum(high, scale[1]),
+        )
+    return pd.DataFrame(
+        {
+            "score": estimate.mean,
+            "stderr": np.sqrt(estimate.variance),
+            "score_low": low,
+            "score_high": high,
+            "n": estimate.n if scores.has_items or known_errors(scores) else np.nan,
+            "too_few": too_few(scores, estimate, exact),
+        }
+    )
+
+
+def _binomial(scores: Scores) -> Estimate:
+    means, counts = task_means(scores.values, scores.starts[:1])
+    n = counts[:, 0].astype(float)
+    mean, unit = np.where(n > 0, means[:, 0], np.nan), divide(1.0, n)
+    return Estimate(mean, divide(mean * (1 - mean), n - 1), 0 * n, unit, unit, n - 1, n)
+
+
+def too_few(scores: Scores, estimate: Estimate, exact: bool) -> np.ndarray:
+    if exact:
+        return np.zeros(len(estimate.mean), bool)
+    if scores.runs:
+        return ~(estimate.df >= 4)
+    # A stated error of 0 with no n says nothing of the sample.
+    blind = (estimate.variance == 0) & (estimate.heaviest == 0)
+    return (
+        intervals.too_few(estimate, scale_of(scores) is not None)
+        | blind
+        | np.isnan(estimate.variance)
+    )
+
+
+@dataclass(frozen=True)
+class Standings:
+    """The tests of all pairs, from which both the leaderboard and the pairs are read."""
+
+    scores: Scores
+    mix: Mix
+    confidence: float = 0.95
+    min_coverage: float = 0.9
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        return paired_gaps(self.scores, self.mix, *np.triu_indices(len(self.scores.values), 1))
+
+    @cached_property
+    def p_adjusted(self) -> np.ndarray:
+        return intervals.holm(self.gaps.p_value)
+
+    def by_system(self) -> pd.DataFrame:
+        """The leaderboard, in the order of the matrix's rows."""
+        scores, alpha = self.scores, alpha_of(self.confidence)
+        table = score_intervals(scores, self.mix, alpha)
+        covered = coverage(scores, self.mix)
+        ranked = (covered >= self.min_coverage) & (covered > 0)
+        rank = np.zeros(len(table), int)
+        rank[ranked] = tied_ranks(table["score"].to_numpy()[ranked])
+        decided = (self.p_adjusted < alpha) & ranked[self.gaps.a] & ranked[self.gaps.b]
+        wins, losses = (
+            np.bincount(s[decided], minlength=len(rank)) for s in (self.gaps.a, self.gaps.b)
+        )
+        # Gaps are over shared items and ranks over a system's own, so they can disagree.
+        best, worst = np.minimum(1 + losses, rank), np.maximum(ranked.sum() - wins, rank)
+        floor, ceiling = self._bounds(covered)
+        columns = {
+            **table[["score", "stderr"]],
+            # The missing items of an unranked system may well differ from those it has.
+            "score_low": table["score_low"].mask(~ranked & (floor < table["score_low"]), floor),
+            "score_high": table["score_high"].mask(
+                ~ranked & (ceiling > table["score_high"]), ceiling
+            ),
+            "rank": pd.arrays.IntegerArray(rank, ~ranked),
+            "rank_low": pd.arrays.IntegerArray(best, ~ranked),
+            "rank_high": pd.arrays.IntegerArray(worst, ~ranked),
+            "coverage": covered,
+            "could_be_first": ranked & (best == 1),
+            "bound_low": floor,
+            "bound_high": ceiling,
+            **table[["n", "too_few"]],
+            "note": self._notes(
+                table["score_low"], table["too_few"], np.where(ranked, np.nan, covered)
+            ),
+        }
+        return pd.concat([scores.keys, pd.DataFrame(columns)], axis=1)
+
+    def board(self) -> pd.DataFrame:
+        table = self.by_system()
+        order = np.lexsort((-table["score"].round(12), table["rank"].isna()))
+        return self._described(table.iloc[order].reset_index(drop=True))
+
+    def pairs(
+        self, max_pairs: int | None = None, always: Iterable[Sequence[int]] = ()
+    ) -> pd.DataFrame:
+        scores, alpha = self.scores, alpha_of(self.confidence)
+        order = standing_order(scores, self.mix, self.min_coverage)
+        first, second = np.sort(chosen_pairs(order, max_pairs, always), axis=0)
+        at = first * (2 * len(order) - first - 1) // 2 + second - first - 1  # in the upper triangle
+        gaps, adjusted = self.gaps.take(at), self.p_adjusted[at]
+        low, high = gap_intervals(scores, self.mix, gaps, alpha)
+        few = too_few(scores, gaps.estimate, gaps.only_b is not None)
+        counted = scores.has_items or known_errors(scores) is not None
+        table = scores.pair_keys(gaps.a, gaps.b).assign(
+            gap=gaps.estimate.mean,
+            stderr=np.sqrt(gaps.estimate.variance),
+            gap_low=low,
+            gap_high=high,
+            p_value=gaps.p_value,
+            p_adjusted=adjusted,
+            n=gaps.estimate.n if counted else np.nan,
+            items_needed=np.where(counted & ~(adjusted < alpha), self._items_needed(gaps), np.nan),
+            too_few=few,
+            note=self._notes(low, few, None).mask(np.isnan(gaps.estimate.mean), "No shared items."),
+        )
+        return self._described(table)
+
+    def _items_needed(self, gaps: Gaps) -> np.ndarray:
+        """The size at which a true gap equal to the observed one is resolved with POWER."""
+        estimate = gaps.estimate
+        if self.scores.runs:  # more items do not average out training
+            return np.full(len(gaps.a), np.nan)
+        level = alpha_of(self.confidence) / max(int(np.isfinite(self.gaps.p_value).sum()), 1)
+        z = special.ndtri(1 - level / 2) + special.ndtri(POWER)
+        # The second term is the continuity correction that exact and padded tests carry.
+        bottom, top = scale_of(self.scores) or (0, 0)
+        growth = divide(z * z * estimate.variance, estimate.mean**2)
+        growth += divide(2 * estimate.heaviest * (top - bottom), estimate.mean)
+        return np.ceil(np.maximum(estimate.n * growth, estimate.n + 1))
+
+    def _bounds(self, covered: np.ndarray) -> intervals.Interval:
+        """The score if every missing item were scored worst, and best."""
+        values = self.scores.values
+        means, counts = task_means(values, self.scores.starts)
+        earned = means * counts / np.bincount(self.scores.task_of) @ self.mix.weights
+        shares = not self.scores.has_items and not ((values < 0) | (values > 1)).any()
+        bottom, top = self.scores.bounds or ((0, 1) if shares else (np.nan, np.nan))
+        low, high = (np.where(covered < 1, (1 - covered) * end, 0) for end in (bottom, top))
+        return earned + low, earned + high
+
+    def _notes(self, low: np.ndarray, few: np.ndarray, uncovered: np.ndarray | None) -> pd.Series:
+        scores = self.scores
+        units = (
+            "training runs" if scores.runs else "clusters" if "cluster" in scores.items else "items"
+        )
+        absent = f"No interval: it needs two or more {units}."
+        if not scores.has_items and not scores.runs:
+            units = "items" if known_errors(scores) else "tasks"
+            absent = "No interval: it needs `item`, or `n` or `stderr` on every task."
+        notes = np.where(
+            np.isnan(low),
+            absent,
+            np.where(few, f"Too few {units}: the interval may be too narrow.", ""),
+        )
+        if uncovered is not None:
+            unranked = [
+                f"Not ranked: covers {x:.1%} of the benchmark. " if x >= 0 else ""
+                for x in uncovered
+            ]
+            notes = np.char.add(unranked, notes)
+        return pd.Series([note.strip() or None for note in notes], dtype="str")
+
+    def _described(self, table: pd.DataFrame) -> pd.DataFrame:
+        method = method_of(self.scores, self.mix)
+        doubtful = int(table["too_few"].sum())
+        table.attrs = {
+            "weighting": self.mix.name,
+            "confidence": self.confidence,
+            "sampled": method,
+            "warnings": [
+                f"The data are too few for {doubtful:,} of {len(table):,} intervals; see `note`."
+            ]
+            * (doubtful > 0),
+        }
+        return table

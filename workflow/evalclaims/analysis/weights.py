@@ -1,14 +1,14 @@
 """Weightings, and the weighted scores and coverage that follow from one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from evalclaims.errors import InputError, require_known
-from evalclaims.matrix import Scores
+from evalclaims.matrix import Scores, score_matrix
 
 Weighting = str | Mapping[str, float] | None
 
@@ -27,7 +27,7 @@ class Mix:
         return divide(raw, raw.sum(axis=-1, keepdims=True))
 
 
-def divide(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+def divide(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
     """Division that gives `otherwise` where there is nothing to divide by."""
     out = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, float)
     return np.divide(top, bottom, out=out, where=bottom != 0)
@@ -46,6 +46,75 @@ def task_mix(scores: Scores, weighting: Weighting = None) -> Mix:
         name = weighting
         raw = _sizes(scores) if name == "item" else within if name == "group" else within**0
     return Mix(name, raw / raw.sum(), pooled=name == "item" and scores.has_items)
+
+
+def weighted_matrix(
+    results: pd.DataFrame | Scores,
+    weighting: Weighting | Mix = None,
+    split: str | None = None,
+    above_chance: bool = False,
+) -> tuple[Scores, Mix]:
+    """The items that have weight, and their mix: where every analysis of uncertainty starts."""
+    scores = score_matrix(results, split)
+    mix = weighting if isinstance(weighting, Mix) else task_mix(scores, weighting)
+    if not mix.weights.all():
+        scores, mix = restrict(scores, mix, mix.weights[scores.task_of] > 0)
+    return _above_chance(scores) if above_chance else scores, mix
+
+
+def restrict(scores: Scores, mix: Mix, items: np.ndarray) -> tuple[Scores, Mix]:
+    """Keep a mask of items, with their weights in the same proportions."""
+    share = np.bincount(scores.task_of, items) / np.bincount(scores.task_of)
+    weights = (mix.weights * share)[share > 0]
+    return scores.take(items=items), replace(mix, weights=divide(weights, weights.sum()))
+
+
+def _above_chance(scores: Scores) -> Scores:
+    """Rescale each task so that guessing scores 0 and perfection 1, and floor its mean at 0."""
+    choices = scores.items.reindex(columns=["n_choices"])["n_choices"].to_numpy(float)
+    if not (choices >= 2).all() or (scores.values > 1).any() or (scores.values < 0).any():
+        raise InputError(
+            "it needs scores from 0 to 1, and an `n_choices` of 2 or more on every item",
+            "Add the column, state the `scale`, or turn it off",
+            place="above_chance",
+        )
+    chance = (np.bincount(scores.task_of, 1 / choices) / np.bincount(scores.task_of))[
+        scores.task_of
+    ]
+    lift = np.maximum(-task_means((scores.values - chance) / (1 - chance), scores.starts)[0], 0)
+
+    def rescaled(values: np.ndarray, columns: np.ndarray | slice) -> np.ndarray:
+        return (values - chance[columns]) / (1 - chance[columns]) + lift[:, scores.task_of[columns]]
+
+    known = task_errors(scores)
+    return replace(
+        scores,
+        values=rescaled(scores.values, slice(None)),
+        runs=tuple(replace(run, values=rescaled(run.values, run.columns)) for run in scores.runs),
+        stderr=None if known is None else known[0] / (1 - chance),
+        n=None if known is None else known[1],
+        binary=False,
+        scale=(float((-chance / (1 - chance)).min()), 1.0),
+        lift=lift,
+    )
+
+
+def task_errors(scores: Scores) -> tuple[np.ndarray, np.ndarray] | None:
+    """Task-level standard errors and numbers of items, each inferred from the other if need be.
+
+    Inference takes a score from 0 to 1 for a share of items, whose variance no other mean of such
+    scores exceeds.
+    """
+    if scores.n is None and scores.stderr is None:
+        return None
+    unknown = np.full(scores.values.shape, np.nan)
+    n = unknown if scores.n is None else np.where(scores.n > 0, scores.n, np.nan)
+    stderr = unknown if scores.stderr is None else scores.stderr
+    if scores.scale or not ((scores.values < 0) | (scores.values > 1)).any():
+        spread = np.maximum(scores.values * (1 - scores.values), 0)
+        stderr = np.where(np.isnan(stderr), np.sqrt(divide(spread, np.maximum(n - 1, 0))), stderr)
+        n = np.where(np.isnan(n), divide(spread, stderr**2) + 1, n)
+    return stderr, n
 
 
 def _sizes(scores: Scores) -> np.ndarray:

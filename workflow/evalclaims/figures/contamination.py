@@ -30,7 +30,7 @@ def panel(
     ax: Axes, scatter: pd.DataFrame, fits: pd.DataFrame, palette: dict[str, str], letter: str = ""
 ) -> None:
     if scatter.empty:
-        return explain_skip(ax, letter + TITLE, scatter)
+        return explain_skip(ax, letter + TITLE, scatter.attrs["skipped"])
     points = named(scatter)
     pool = scatter.attrs["pool"]
     handles = []

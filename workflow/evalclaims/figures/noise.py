@@ -14,7 +14,7 @@ def panel(
     ax: Axes, noise: pd.DataFrame, palette: dict[str, str], most: int, letter: str = ""
 ) -> None:
     if noise.empty:
-        return explain_skip(ax, letter + TITLE, noise)
+        return explain_skip(ax, letter + TITLE, noise.attrs["skipped"])
     lines = leading(noise, "eta", 0, most)
     bump(ax, lines, "eta", palette, total=noise["position"].max(), both_ends=not letter)
     ax.set_title(letter + TITLE, pad=16)

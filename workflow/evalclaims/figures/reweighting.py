@@ -23,7 +23,7 @@ def panel(
     letter: str = "",
 ) -> None:
     if reweighting.empty:
-        return explain_skip(ax, letter + TITLE, reweighting)
+        return explain_skip(ax, letter + TITLE, reweighting.attrs["skipped"])
     marked = crossings[crossings["marked"]]
     pair = [*system_names(marked, "_a"), *system_names(marked, "_b")]
     p_now = reweighting.attrs["p_now"]

@@ -20,6 +20,7 @@ from evalclaims.table import system_names
 # with a grey and Tol's wine.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#666666")
 INK = "#222222"
+GREY = "#808080"
 LABEL_POINTS = 8
 ROW_INCHES = 0.17
 LONGEST_NAME = 60
@@ -97,9 +98,15 @@ def canvas(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def explain_skip(ax: Axes, title: str, table: pd.DataFrame) -> None:
+def explain_skip(ax: Axes, title: str, reason: str) -> None:
     """Stand in for a panel whose analysis does not apply."""
     ax.set_axis_off()
     ax.set_title(title)
-    reason = fill(f"Not drawn. {table.attrs.get('skipped', '')}", 55)
-    ax.text(0.5, 0.5, reason, ha="center", va="center", color=INK, transform=ax.transAxes)
+    text = fill(f"Not drawn. {reason}", 55)
+    ax.text(0.5, 0.5, text, ha="center", va="center", color=INK, transform=ax.transAxes)
+
+
+def not_drawn(title: str, reason: str) -> Figure:
+    figure = canvas(5, 2)
+    explain_skip(figure.subplots(), title, reason)
+    return figure

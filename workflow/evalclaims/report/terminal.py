@@ -30,6 +30,8 @@ def findings(folder: Path) -> str:
         {
             "rank": top["rank"].astype("str").fillna("-"),
             "score": top["score"].map("{:.4f}".format),
+            "interval": _spans(top["score_low"], top["score_high"], "{:.4f}"),
+            "could rank": _spans(top["rank_low"], top["rank_high"], "{:.0f}"),
             "coverage": top["coverage"].map("{:.0%}".format),
         }
     )
@@ -39,4 +41,11 @@ def findings(folder: Path) -> str:
     lines = [f"\nLeaderboard, {board.attrs['weighting']} weighting:", *map("  ".join, rows)]
     if len(board) > MOST_ROWS:
         lines.append(f"... and {len(board) - MOST_ROWS:,} more")
+    lines.append(f"Intervals ({board.attrs['confidence']:.0%}) are over {board.attrs['sampled']}.")
+    lines += [f"Warning: {warning}" for warning in board.attrs["warnings"]]
     return "\n".join([*lines, f"\nOutputs: {folder}"])
+
+
+def _spans(low: pd.Series, high: pd.Series, form: str) -> list[str]:
+    ends = zip(low, high, strict=True)
+    return ["-" if pd.isna(a) else f"{form.format(a)} to {form.format(b)}" for a, b in ends]

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.testbed.classifiers import fit
-from evalclaims.testbed.data import TASKS, features, generate
+from evalclaims.testbed.data import features, generate
+from evalclaims.testbed.results import pair_crossing
 from evalclaims.testbed.settings import Classifier, Data, Leak
 
 
@@ -62,14 +63,8 @@ def _measure(pair: list[Any], data: pd.DataFrame, target: float) -> dict[str, fl
     """The first classifier's lead on each task and at the target mix, and where it is zero."""
     test = data[data["split"] == "test"]
     first, second = (estimator.predict(features(test)) == test["label"] for estimator in pair)
-    lead = (first.astype(int) - second).groupby(test["task"]).mean().reindex(TASKS)
-    at_0, at_1 = lead
-    return {
-        "gap_z0": at_0,
-        "gap_z1": at_1,
-        "gap": (1 - target) * at_0 + target * at_1,
-        "p_star": at_0 / (at_0 - at_1) if at_0 != at_1 else np.nan,
-    }
+    found = pair_crossing(first.astype(int) - second, test["task"])
+    return found | {"gap": (1 - target) * found["gap_z0"] + target * found["gap_z1"]}
 
 
 def _describe(summary: Mapping[str, Any]) -> str:

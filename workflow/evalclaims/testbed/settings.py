@@ -75,6 +75,7 @@ class Classifier(Strict):
 class Testbed(Strict):
     data: Data
     leak: Leak
+    seeds: int = Field(ge=2)
     probability_clip: float = Field(gt=0, lt=0.5)
     classifiers: dict[str, Classifier]
 

@@ -1,0 +1,254 @@
+"""Weighted means with the moments of their sampling error, for single systems and for pairs.
+
+Tasks are strata, unless the weighting pools all items; clusters, where given, are the units.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from evalclaims.analysis.weights import Mix, divide, task_errors, task_means
+from evalclaims.matrix import Scores
+
+# Cells of the matrix to work on at a time: enough to vectorise, and a few MB of memory.
+BLOCK = 500_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Arrays with an entry per system, or per pair. NaN marks what cannot be estimated."""
+
+    mean: np.ndarray
+    variance: np.ndarray
+    third: np.ndarray  # third central moment, for skew
+    heaviest: np.ndarray  # the largest weight of one unit
+    typical: np.ndarray  # the sum of squared weights: 1 / Kish's effective number of units
+    df: np.ndarray
+    n: np.ndarray  # items
+
+    @classmethod
+    def empty(cls, size: int) -> Self:
+        return cls(*(np.full(size, np.nan) for _ in fields(cls)))
+
+    def fill(self, at: np.ndarray | slice, part: Self) -> None:
+        for field in fields(self):
+            getattr(self, field.name)[at] = getattr(part, field.name)
+
+    def take(self, at: np.ndarray | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[at] for field in fields(self)))
+
+
+@dataclass(frozen=True)
+class Design:
+    """How the items were sampled. A cell is the part of one cluster that lies in one stratum."""
+
+    mix: Mix
+    starts: np.ndarray  # each stratum's first item
+    cell_starts: np.ndarray  # and its first cell
+    to_cells: sparse.csr_array | None  # (items, cells); None if each item is a unit
+    to_units: sparse.csr_array | None  # (cells, clusters)
+    bounded: bool
+
+
+def design_of(scores: Scores, mix: Mix) -> Design:
+    starts = scores.starts[:1] if mix.pooled else scores.starts
+    bounded = scores.has_items and scores.bounds is not None
+    if "cluster" not in scores.items:
+        return Design(mix, starts, starts, None, None, bounded)
+    cluster, names = pd.factorize(scores.items["cluster"])
+    # An item in no cluster is a cluster of its own.
+    cluster = np.where(cluster < 0, len(names) + np.arange(len(cluster)), cluster)
+    stratum = np.searchsorted(starts, np.arange(len(cluster)), side="right") - 1
+    cells, cell_of = np.unique(np.column_stack([stratum, cluster]), axis=0, return_inverse=True)
+    cell_starts = np.flatnonzero(np.diff(cells[:, 0], prepend=-1))
+    unit_of = pd.factorize(cells[:, 1])[0]
+    return Design(mix, starts, cell_starts, _indicator(cell_of), _indicator(unit_of), bounded)
+
+
+def _indicator(codes: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+
+
+def blocks(count: int, width: int) -> list[slice]:
+    """Slices over `count` rows, each of about BLOCK cells."""
+    step = max(1, BLOCK // max(width, 1))
+    return [slice(start, start + step) for start in range(0, count, step)]
+
+
+def sampled(values: np.ndarray, design: Design) -> tuple[Estimate, np.ndarray]:
+    """Estimates for (rows, items) values, and each unit's (rows, units) influence on them.
+
+    The variance is the sum of squared influences, with Bell and McCaffrey's (2002) correction for
+    leverage. A unit alone in its stratum is compared with the overall mean, which errs wide.
+    """
+    missing = np.isnan(values)
+    # Without gaps all rows share their weights, which are then computed once.
+    sums, sizes = (
+        (np.where(missing, 0, values), ~missing) if missing.any() else (values, ~missing[:1])
+    )
+    if design.to_cells is not None:
+        sums, sizes = sums @ design.to_cells, sizes @ design.to_cells
+    lengths = np.diff(design.cell_starts, append=sums.shape[1])
+
+    def per_cell(per_stratum: np.ndarray) -> np.ndarray:
+        return np.repeat(per_stratum, lengths, axis=1)
+
+    counts = np.add.reduceat(sizes, design.cell_starts, axis=1, dtype=float)
+    cells = np.add.reduceat(sizes > 0, design.cell_starts, axis=1, dtype=float)
+    shares = design.mix.shares(counts)
+    means = divide(np.add.reduceat(sums, design.cell_starts, axis=1), counts, 0)
+    mean = (means * shares).sum(axis=1)
+    alone = cells == 1
+    per_item = per_cell(divide(shares, counts, 0))
+    weight = per_item * sizes
+    leverage: np.ndarray = np.where(
+        per_cell(alone), weight, sizes * per_cell(divide(1.0, counts, 0))
+    )
+    slack = np.where(leverage > 1 - 1e-12, np.nan, 1 - leverage)
+    influence = per_cell(np.where(alone, mean[:, None], means))
+    influence *= -1.0 * sizes
+    influence += sums
+    influence *= per_item / np.sqrt(slack)
+    inflation = weight / slack
+    if design.to_units is not None:
+        influence, weight = influence @ design.to_units, weight @ design.to_units
+        inflation = inflation @ design.to_units
+    units, typical = np.count_nonzero(weight, axis=1), (weight**2).sum(axis=1)
+    # Satterthwaite's degrees of freedom. On a bounded scale the interval guards against heavy
+    # units in its own way, so a plain count serves.
+    df = divide(typical**2, (weight * weight * weight * inflation).sum(axis=1))
+    if design.bounded:
+        df = np.maximum(units - np.maximum((cells > 1).sum(axis=1), 1), df)
+    squares = influence * influence
+    moments = mean, squares.sum(axis=1), np.einsum("ij,ij->i", squares, influence)
+    per_row = weight.max(axis=1), typical, df, counts.sum(axis=1)
+    return Estimate(*moments, *(np.broadcast_to(x, mean.shape) for x in per_row)), influence
+
+
+def stated(values: np.ndarray, variances: np.ndarray, n: np.ndarray, mix: Mix) -> Estimate:
+    """Estimates for (rows, tasks) task-level values whose own errors are known."""
+    given = ~np.isnan(values)
+    weights = mix.shares(given)
+    per_item = np.where(given & ~np.isnan(n), divide(weights, n, 0), 0)
+    items = np.where(given, n, 0).sum(axis=1)
+    return Estimate(
+        mean=(weights * np.where(given, values, 0)).sum(axis=1),
+        variance=(weights**2 * np.where(given, variances, 0)).sum(axis=1),
+        third=np.zeros(len(values)),
+        heaviest=per_item.max(axis=1),
+        typical=(weights * per_item).sum(axis=1),
+        df=np.where(np.isnan(items), np.inf, np.maximum(items - given.sum(axis=1), 1)),
+        n=items,
+    )
+
+
+def known_errors(scores: Scores) -> tuple[np.ndarray, np.ndarray] | None:
+    """Task-level variances and sizes, if some system has them on all its tasks."""
+    errors = task_errors(scores)
+    if errors is None:
+        return None
+    given = ~np.isnan(scores.values)
+    complete = ~(given & np.isnan(errors[0])).any(axis=1) & given.any(axis=1)
+    return (errors[0] ** 2, errors[1]) if complete.any() else None
+
+
+def system_estimates(scores: Scores, mix: Mix) -> Estimate:
+    """Each system's score over the items it has."""
+    if errors := known_errors(scores):
+        estimate = stated(scores.values, *errors, mix)
+    else:
+        design, estimate = design_of(scores, mix), Estimate.empty(len(scores.values))
+        for rows in blocks(*scores.values.shape):
+            estimate.fill(rows, sampled(scores.values[rows], design)[0])
+    if not scores.runs:
+        return estimate
+    return _with_training(estimate, [run_scores(scores, mix)], scores.redrawn)
+
+
+def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Estimate:
+    """The lead of each system in `a` over its partner in `b`, on the items both have."""
+    values, estimate = scores.values, Estimate.empty(len(a))
+    one_by_one: Callable[[np.ndarray, np.ndarray], Estimate]
+    if errors := known_errors(scores):
+        (variances, n), rest = errors, np.arange(len(a))
+
+        # Scores alone do not show how two systems' errors are correlated. Taking them for
+        # independent errs wide, since systems tend to find the same items hard.
+        def one_by_one(i: np.ndarray, j: np.ndarray) -> Estimate:
+            return stated(
+                values[i] - values[j], variances[i] + variances[j], np.fmin(n[i], n[j]), mix
+            )
+
+    else:
+        design = design_of(scores, mix)
+        rest = _complete_pairs(values, design, a, b, estimate)
+
+        def one_by_one(i: np.ndarray, j: np.ndarray) -> Estimate:
+            return sampled(values[i] - values[j], design)[0]
+
+    for block in blocks(len(rest), values.shape[1]):
+        estimate.fill(rest[block], one_by_one(a[rest[block]], b[rest[block]]))
+    if not scores.runs:
+        return estimate
+    runs = run_scores(scores, mix)
+    # Runs with one name share their data only if the data are redrawn for each.
+    samples = [runs[:, a] - runs[:, b]] if scores.redrawn else [runs[:, a], runs[:, b]]
+    return _with_training(estimate, samples, scores.redrawn)
+
+
+def _complete_pairs(
+    values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarray, estimate: Estimate
+) -> np.ndarray:
+    """Fill in pairs of systems with the same items, from matrix products. Returns the others."""
+    missing = np.isnan(values)
+    complete = (missing == missing.all(axis=0)).all(axis=1)
+    quick = complete[a] & complete[b]
+    if not quick.any():
+        return np.arange(len(a))
+    rows = values if complete.all() else values[complete]
+    single, influence = sampled(rows, design)
+    position = np.cumsum(complete) - 1
+    i, j = position[a[quick]], position[b[quick]]
+    # What all systems share cancels in a gap. Removing it first keeps the rounding error small.
+    influence -= influence.mean(axis=0)
+    gram = influence @ influence.T
+    total = gram.diagonal()[i] + gram.diagonal()[j]
+    variance = total - 2 * gram[i, j]
+    third = np.zeros(len(i))
+    if not design.bounded:
+        cubes = (influence * influence) @ influence.T
+        third = cubes.diagonal()[i] - 3 * cubes[i, j] + 3 * cubes[j, i] - cubes.diagonal()[j]
+    variance[variance < 1e-11 * total] = 0
+    mean = single.mean[i] - single.mean[j]
+    estimate.fill(quick, replace(single.take(i), mean=mean, variance=variance, third=third))
+    return np.flatnonzero(~quick)
+
+
+def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
+    """The (runs, systems) score of each fitted model; NaN where a method lacks that run."""
+    table = []
+    for run in scores.runs:
+        values = np.full(scores.values.shape, np.nan)
+        values[:, run.columns] = run.values
+        means, counts = task_means(values, scores.starts)
+        table.append((means * mix.shares(counts)).sum(axis=1))
+    return np.array(table)
+
+
+def _with_training(estimate: Estimate, samples: list[np.ndarray], redrawn: bool) -> Estimate:
+    """Add the variance between training runs. With one run of a method it is unknown: NaN."""
+    frames = [pd.DataFrame(sample) for sample in samples]
+    between = sum(frame.sem().to_numpy() ** 2 for frame in frames)
+    df = np.min([frame.count().to_numpy() for frame in frames], axis=0) - 1.0
+    df[df < 1] = np.nan
+    if redrawn:
+        # The runs' spread already holds the items' sampling error.
+        return replace(estimate, variance=np.maximum(between, estimate.variance), df=df)
+    # The runs' degrees of freedom serve for the sum: weighing them by a variance estimated from
+    # so few runs would trust it most when it is too small.
+    variance = np.nan_to_num(estimate.variance) + between
+    return replace(estimate, variance=variance, df=np.fmin(estimate.df, df) + 0 * df)

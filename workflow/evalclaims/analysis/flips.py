@@ -1,0 +1,174 @@
+"""What label noise does to each lead, and the score with a stated noise taken out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from evalclaims.analysis.estimates import blocks
+from evalclaims.analysis.gaps import Pairs, chosen_pairs, standing_order
+from evalclaims.analysis.noise import NEEDS_BINARY, Channel, noise_channel
+from evalclaims.analysis.standings import alpha_of, score_intervals
+from evalclaims.analysis.tipping import lead
+from evalclaims.analysis.weights import Mix, Weighting, divide, task_means, task_mix
+from evalclaims.matrix import Scores, from_cells, locate
+from evalclaims.table import skipped
+
+FLIP_COLUMNS = ("model_a", "model_b", "eta", "p_flip", "eta_critical", "exact")
+CORRECTED_COLUMNS = ("model", "eta", "score", "score_corrected", "corrected_low", "corrected_high")
+CRITICAL_CHANCE = 0.05
+# The exact distribution of a gap, in items, is read off this many points around its mean. That
+# holds six standard deviations each way up to MOST_SPREAD, beyond which it is normal to 0.002.
+POINTS, MOST_SPREAD = 256, 20
+# What an item adds to the gap now, whether some flip pays only a, and whether some pays only b.
+KINDS = np.array([(now, up, down) for now in (-1, 0, 1) for up in (0, 1) for down in (0, 1)])
+
+
+def noise_fragility(
+    results: pd.DataFrame,
+    etas: Sequence[float],
+    *,
+    weighting: Weighting = None,
+    confidence: float = 0.95,
+    min_coverage: float = 0.9,
+    split: str | None = None,
+    max_pairs: int | None = None,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tables of `flip_chances` and `corrected_scores`."""
+    cells = locate(results, split)
+    scores = from_cells(cells)
+    if not scores.binary:
+        return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
+    mix, channel = task_mix(scores, weighting), noise_channel(cells)
+    pairs = chosen_pairs(standing_order(scores, mix, min_coverage), max_pairs)
+    return (
+        flip_chances(scores, mix, channel, pairs, etas),
+        corrected_scores(scores, mix, channel.classes, etas, alpha_of(confidence)),
+    )
+
+
+def flip_chances(
+    scores: Scores, mix: Mix, channel: Channel, pairs: Pairs, etas: Sequence[float]
+) -> pd.DataFrame:
+    """A row per pair and eta: the chance that one draw of shared flips erases or reverses the lead.
+
+    `eta_critical` is where that chance reaches 5%. With equal weights and one number of classes
+    the chance is exact; otherwise it is a normal approximation with the exact mean and variance.
+    """
+    classes = channel.classes
+    equal = (mix.pooled or len(mix.weights) == 1) and not scores.averaged
+    exact = bool(equal and np.ptp(classes) == 0)
+    collapse = 1 - 1 / classes.max()
+    grid = np.union1d(etas, [0, *(collapse * np.linspace(0.01, 1, 60) ** 2)])
+    a, b = (side.copy() for side in pairs)
+    chances, offsets = np.empty((len(a), len(grid))), channel.offset_matrix()
+    for block in blocks(len(a), max(scores.values.shape[1], POINTS)):
+        now = scores.values[a[block]] - scores.values[b[block]]
+        gaps, counts = task_means(now, scores.starts)
+        behind = lead(mix.shares(counts), gaps) < 0
+        a[block], b[block] = np.where(behind, (b[block], a[block]), (a[block], b[block]))
+        shared = ~np.isnan(now)
+        now = np.where(shared, now, 0) * np.where(behind, -1, 1)[:, None]
+        up, down = (channel.mean[side[block]] * (classes - 1) * shared for side in (a, b))
+        # Two wrong answers gain from the same flip only if they are the same answer.
+        same = (classes == 2) | (offsets[a[block]] == offsets[b[block]])
+        if exact:
+            kind = 4 * (now + 1) + 2 * (up - same * up * down) + (down - same * up * down)
+            tally = np.column_stack([(np.rint(kind) == k).sum(axis=1) for k in range(len(KINDS))])
+            chances[block] = np.column_stack([_exact(tally, classes[0], eta) for eta in grid])
+        else:
+            weights = divide(mix.shares(counts), counts, 0)[:, scores.task_of]
+            after = (up - down) / (classes - 1)
+            square = (up**2 + down**2 - 2 * same * up * down) / (classes - 1)
+            chances[block] = _normal(weights, now, after, square, grid)
+        chances[block][~shared.any(axis=1)] = np.nan
+    keys = scores.pair_keys(a, b).assign(eta_critical=_first_reach(grid, chances), exact=exact)
+    table = pd.concat(
+        [keys.assign(eta=float(eta), p_flip=chances[:, np.searchsorted(grid, eta)]) for eta in etas]
+    )
+    table = table.sort_index(kind="stable", ignore_index=True)
+    table.attrs = {"weighting": mix.name, "notes": [channel.note]}
+    return table
+
+
+def _exact(tally: np.ndarray, classes: int, eta: float) -> np.ndarray:
+    """P(gap <= 0) from (pairs, KINDS) counts of items, by inverting the characteristic function."""
+    now, up, down = KINDS.T[:, :, None]
+    up, down = up / (classes - 1), down / (classes - 1)
+    each_mean = (1 - eta) * now + eta * (up - down)
+    each_square = (1 - eta) * now**2 + eta * (up + down)
+    mean = (tally @ each_mean)[:, 0]
+    spread = np.sqrt(np.maximum(tally @ (each_square - each_mean**2), 0))[:, 0]
+    chance = special.ndtr(
+        divide(0.5 - mean, spread, 0) + np.where(spread == 0, 99 - 198 * (mean > 0.5), 0)
+    )
+    near = (spread <= MOST_SPREAD) & (np.abs(mean) < 6 * spread + 6) & (spread > 0)
+    turn = np.exp(-2j * np.pi * np.arange(POINTS // 2 + 1) / POINTS)
+    each = (1 - eta) * turn**now + eta * (up * turn + down / turn + 1 - up - down)
+    lowest = np.rint(mean[near, None]) - POINTS // 2
+    transform = np.exp(tally[near] @ np.log(each + 1e-300) - lowest * np.log(turn))
+    mass = np.fft.irfft(transform, POINTS)
+    chance[near] = np.round((mass * (lowest + np.arange(POINTS) <= 0)).sum(axis=1), 10).clip(0, 1)
+    return chance
+
+
+def _normal(
+    weights: np.ndarray, now: np.ndarray, after: np.ndarray, square: np.ndarray, etas: np.ndarray
+) -> np.ndarray:
+    """`after` and `square` are the mean and mean square of an item's gap once it is flipped."""
+    change = after - now
+    mean = lead(weights, now)[:, None] + (weights * change).sum(axis=1, keepdims=True) * etas
+    first = (weights**2 * (square - 2 * after * now + now**2)).sum(axis=1, keepdims=True)
+    second = ((weights * change) ** 2).sum(axis=1, keepdims=True)
+    spread = np.sqrt(np.maximum(etas * first - etas**2 * second, 0))
+    return np.where(spread > 0, special.ndtr(divide(-mean, spread, 0)), mean <= 0)
+
+
+def _first_reach(grid: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """Where each row first reaches the critical chance, interpolated on the probit scale."""
+    reached = chances >= CRITICAL_CHANCE
+    after, rows = reached.argmax(axis=1), np.arange(len(chances))
+    before = np.maximum(after - 1, 0)
+    low, high = (special.ndtri(chances[rows, at].clip(1e-12, 1 - 1e-12)) for at in (before, after))
+    step = divide(special.ndtri(CRITICAL_CHANCE) - low, high - low, 0)
+    eta = grid[before] + step * (grid[after] - grid[before])
+    return np.where(reached.any(axis=1), eta, np.where(np.isnan(chances[:, 0]), np.nan, np.inf))
+
+
+def remapped(scores: Scores, slope: np.ndarray, intercept: np.ndarray) -> Scores:
+    """Right-or-wrong scores under a linear map for each item."""
+    ends = np.concatenate([intercept, intercept + slope])
+    runs = [
+        replace(r, values=r.values * slope[r.columns] + intercept[r.columns]) for r in scores.runs
+    ]
+    return replace(
+        scores,
+        values=scores.values * slope + intercept,
+        runs=tuple(runs),
+        binary=False,
+        scale=(float(ends.min()), float(ends.max())),
+    )
+
+
+def corrected_scores(
+    scores: Scores, mix: Mix, classes: np.ndarray, etas: Sequence[float], alpha: float
+) -> pd.DataFrame:
+    """A row per model and eta: its score on true labels, if a share eta of these are flipped.
+
+    This is Proposition 2 solved for the clean accuracy, and cut to [0, 1].
+    """
+    measured, tables = score_intervals(scores, mix, alpha)["score"], []
+    for eta in etas:
+        luck = eta / (classes - 1)
+        table = scores.keys.assign(eta=float(eta), score=measured)
+        if (1 - eta - luck).min() > 1e-9:
+            clean = remapped(scores, 1 / (1 - eta - luck), -luck / (1 - eta - luck))
+            found = score_intervals(clean, mix, alpha)[["score", "score_low", "score_high"]]
+            table[list(CORRECTED_COLUMNS[3:])] = found.clip(0, 1).to_numpy()
+        else:
+            table["note"] = "At this rate the labels say nothing about the true ones."
+        tables.append(table)
+    table = pd.concat(tables, ignore_index=True)
+    return table.reindex(columns=[*scores.keys, *CORRECTED_COLUMNS[1:], "note"])

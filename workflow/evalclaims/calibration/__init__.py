@@ -1,0 +1,1 @@
+"""Simulations with known truth. Each study module has SCENARIOS for `tally` to run."""

@@ -1,0 +1,55 @@
+"""Benchmarks whose true scores are known, and the check of a leaderboard against them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from evalclaims.analysis.gaps import gap_intervals
+from evalclaims.analysis.standings import Standings, too_few
+from evalclaims.analysis.weights import Weighting, weighted_matrix
+from evalclaims.calibration.tally import NOMINAL, Outcome, covers
+from evalclaims.matrix import Scores
+
+SIZES = (30, 200, 2000)
+# Two tie for first, one is close behind, and one is far.
+FIELD = np.array([0.7, 0.7, 0.68, 0.6, 0.4])
+
+
+def latent(rng: np.random.Generator, models: int, n: int, shared: float = 0.5) -> np.ndarray:
+    """Standard normals (models, n), correlated because models find the same items hard."""
+    return np.sqrt(shared) * rng.normal(size=n) + np.sqrt(1 - shared) * rng.normal(size=(models, n))
+
+
+def marks(accuracy: np.ndarray, normals: np.ndarray) -> np.ndarray:
+    """Right or wrong, with exactly these accuracies: per model, or per model and item."""
+    return (normals < ndtri(accuracy.reshape(len(normals), -1))).astype(float)
+
+
+def matrix(values: np.ndarray, items: dict[str, Any] | None = None, **fields: Any) -> Scores:
+    """Item-level scores, in one task unless `items` says otherwise."""
+    systems = pd.DataFrame({"model": [f"m{i}" for i in range(len(values))]})
+    columns = pd.DataFrame({"task": 0, "item": np.arange(values.shape[1]), **(items or {})})
+    binary = bool((np.isin(values, (0, 1)) | np.isnan(values)).all())
+    return replace(Scores(systems, columns, values, binary), **fields)
+
+
+def judged(
+    scores: Scores, truth: np.ndarray, weighting: Weighting = None, above_chance: bool = False
+) -> dict[str, Outcome]:
+    """Score and gap intervals one at a time, and rank intervals all at once."""
+    scores, mix = weighted_matrix(scores, weighting, above_chance=above_chance)
+    standings = Standings(scores, mix, NOMINAL, min_coverage=0)
+    board, gaps = standings.by_system(), standings.gaps
+    few = too_few(scores, gaps.estimate, gaps.only_b is not None)
+    best, worst = (board[name].to_numpy(float) for name in ("rank_low", "rank_high"))
+    # Tied models could stand in any order, so the interval must hold all their places.
+    ahead = np.round(truth[:, None] - truth, 12)
+    ranks_hold = (best <= 1 + (ahead < 0).sum(axis=1)) & (worst >= (ahead <= 0).sum(axis=1))
+    return {
+        "score": covers(board["score_low"], board["score_high"], truth, board["too_few"]),
+        "gap": covers(*gap_intervals(scores, mix, gaps, 1 - NOMINAL), ahead[gaps.a, gaps.b], few),
+        "ranks": Outcome(ranks_hold.all(), worst - best, bool(few.any())),
+    }

@@ -1,0 +1,95 @@
+"""Tasks with weights, task-level tables, and training runs."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import ndtr, ndtri
+
+from evalclaims.calibration.tally import Outcome, Scenario
+from evalclaims.calibration.truths import FIELD, SIZES, judged, latent, marks, matrix
+from evalclaims.matrix import Run
+
+# Models have their own strengths, which cancel over the six tasks.
+PROFILES = np.array([np.roll([0.2, 0.1, 0, 0, -0.1, -0.2], turn) for turn in range(len(FIELD))])
+
+
+def tasks(
+    rng: Generator, sizes: list[int], accuracy: np.ndarray, lost: float = 0
+) -> dict[str, Outcome]:
+    task = np.repeat(np.arange(len(sizes)), sizes)
+    values = marks(accuracy[:, task], latent(rng, len(accuracy), len(task)))
+    values[rng.random(values.shape) < lost] = np.nan
+    return judged(matrix(values, {"task": task}), accuracy.mean(axis=1), "task")
+
+
+def above_chance(rng: Generator, n: int) -> dict[str, Outcome]:
+    """Two models are at or below chance on half the tasks, where the floor acts."""
+    accuracy = FIELD[:, None] + PROFILES
+    accuracy[3, :3], accuracy[4, :3] = 0.25, 0.2
+    task = np.repeat(np.arange(6), n // 6)
+    values = marks(accuracy[:, task], latent(rng, len(FIELD), len(task)))
+    truth = np.maximum((accuracy - 0.25) / 0.75, 0).mean(axis=1)
+    return judged(matrix(values, {"task": task, "n_choices": 4}), truth, "task", above_chance=True)
+
+
+def task_level(rng: Generator, n: int, known: str) -> dict[str, Outcome]:
+    accuracy, size = FIELD[:, None] + PROFILES, n // 6
+    values = np.column_stack([marks(p, latent(rng, len(p), size)).mean(axis=1) for p in accuracy.T])
+    errors = {"n": 0 * values + size, "stderr": np.sqrt(values * (1 - values) / (size - 1))}
+    scores = matrix(values, {"task": np.arange(6)}, binary=False, **{known: errors[known]})
+    return judged(replace(scores, items=scores.items[["task"]]), FIELD)
+
+
+def resampled_tasks(rng: Generator, count: int) -> dict[str, Outcome]:
+    values = ndtr((ndtri(FIELD)[:, None] * np.sqrt(1.25)) + 0.5 * latent(rng, len(FIELD), count))
+    scores = matrix(values, {"task": np.arange(count)})
+    return judged(replace(scores, items=scores.items[["task"]]), FIELD)
+
+
+def training_runs(rng: Generator, count: int, redrawn: bool, n: int = 500) -> dict[str, Outcome]:
+    difficulty = rng.normal(size=n)
+    values = np.full((count, len(FIELD), n * count if redrawn else n), np.nan)
+    runs = []
+    for run in range(count):
+        difficulty = rng.normal(size=n) if redrawn else difficulty
+        luck = rng.normal(size=(len(FIELD), 1))
+        own = rng.normal(size=(len(FIELD), n))
+        normals = np.sqrt(0.5) * difficulty + np.sqrt(0.02) * luck + np.sqrt(0.48) * own
+        runs.append(Run(str(run), np.arange(n) + redrawn * run * n, marks(FIELD, normals)))
+        values[run][:, runs[-1].columns] = runs[-1].values
+    averaged = np.nanmean(values, axis=0)
+    return judged(matrix(averaged, binary=True, averaged=not redrawn, runs=tuple(runs)), FIELD)
+
+
+_PLAIN = FIELD[:, None] + PROFILES
+_HIGH = np.array([1, 0.98, 0.98, 0.96, 0.9])[:, None] + 0 * PROFILES
+SCENARIOS: dict[str, Scenario] = {
+    **{
+        f"{name}, n={n}": partial(tasks, sizes=sizes, accuracy=accuracy)
+        for n in SIZES
+        for name, sizes, accuracy in (
+            ("equal tasks", [n // 6] * 6, _PLAIN),
+            ("equal tasks, near 100%", [n // 6] * 6, _HIGH),
+            (
+                "unequal tasks, two of one item",
+                [1, 1, 2, n // 10, n // 5, n - 4 - 3 * n // 10],
+                _PLAIN,
+            ),
+        )
+    },
+    "equal tasks, 15% missing, n=200": partial(tasks, sizes=[33] * 6, accuracy=_PLAIN, lost=0.15),
+    **{f"above chance, n={n}": partial(above_chance, n=n) for n in SIZES},
+    **{
+        f"task-level with {known}, n={n}": partial(task_level, n=n, known=known)
+        for known in ("n", "stderr")
+        for n in SIZES
+    },
+    **{f"task-level alone, {k} tasks": partial(resampled_tasks, count=k) for k in (6, 60)},
+    **{
+        f"{count} training runs, {data} items": partial(training_runs, count=count, redrawn=redrawn)
+        for count in (2, 3, 5, 10)
+        for data, redrawn in (("the same", False), ("redrawn", True))
+    },
+}

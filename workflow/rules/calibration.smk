@@ -1,0 +1,44 @@
+# Simulations with known truth, which check that intervals cover as they claim.
+
+
+rule calibration:
+    """The target: `snakemake --cores N calibration`."""
+    input:
+        "results/calibration/calibration.parquet",
+
+
+rule simulate:
+    """Run one study's scenarios."""
+    input:
+        code=study_code,
+    output:
+        "results/calibration/studies/{study}.parquet",
+    log:
+        "results/calibration/logs/{study}.log",
+    wildcard_constraints:
+        study=one_of(STUDIES),
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        simulations=CONFIG.calibration.simulations,
+    script:
+        "../scripts/simulate.py"
+
+
+rule collect_calibration:
+    """Join the studies into one table."""
+    input:
+        studies=expand("results/calibration/studies/{study}.parquet", study=STUDIES),
+        code=code("collect_calibration"),
+    output:
+        "results/calibration/calibration.parquet",
+    log:
+        "results/calibration/logs/collect_calibration.log",
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        simulations=CONFIG.calibration.simulations,
+    script:
+        "../scripts/collect_calibration.py"

@@ -1,0 +1,13 @@
+"""Join the studies into one table."""
+
+from typing import Any
+
+import pandas as pd
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    save(pd.concat(map(read_table, snakemake.input.studies), ignore_index=True))

@@ -1,0 +1,15 @@
+"""Join the runs, and find where the tuned pair crosses in each."""
+
+from typing import Any
+
+import pandas as pd
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+from evalclaims.testbed.results import seed_crossings
+
+snakemake: Any
+
+with running(snakemake) as save:
+    results = pd.concat(map(read_table, snakemake.input.seeds), ignore_index=True)
+    save(results, seed_crossings(results, snakemake.params.pair))

@@ -1,0 +1,13 @@
+"""Run one study's scenarios."""
+
+from importlib import import_module
+from typing import Any
+
+from evalclaims.calibration.tally import tally
+from evalclaims.job import running
+
+snakemake: Any
+
+with running(snakemake) as save:
+    study = import_module(f"evalclaims.calibration.{snakemake.wildcards.study}")
+    save(tally(study.SCENARIOS, snakemake.params.simulations, snakemake.params.seed))
