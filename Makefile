@@ -3,7 +3,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: all test lint wheel-test pins docs-figures
+.PHONY: all test lint wheel-test speed pins docs-figures
 all: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES)
 
@@ -26,6 +26,15 @@ lint: .venv/.installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
 	touch $@
+
+# The tables of docs/performance.md, on one thread. The peers get an environment of their own.
+PEERS ?= .venv-peers
+speed: .venv/.installed $(PEERS)/bin/python
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/perf/speed.py $(PEERS)/bin/python
+
+$(PEERS)/bin/python:
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --requirement tests/perf/peers.txt
 
 # After a change of dependencies in pyproject.toml: pin what a fresh install resolves to.
 pins:

@@ -1,0 +1,37 @@
+"""A quick subset of `snakemake calibration`."""
+
+import pytest
+
+from evalclaims.calibration import binary, continuous, corrections, weighted
+from evalclaims.calibration.tally import covers, tally
+
+SCENARIOS = binary.SCENARIOS | weighted.SCENARIOS | continuous.SCENARIOS | corrections.SCENARIOS
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "binary, 10 tied, n=30",
+        "binary, near 100%, n=30",
+        "5 repeats, n=30",
+        "15 unequal clusters",
+        "equal tasks, 15% missing, n=200",
+        "unequal tasks, two of one item, n=30",
+        "task-level with n, n=200",
+        "5 training runs, redrawn items",
+        "normal, n=200",
+        "10% flawed, n=200",
+    ],
+)
+def test_intervals_cover_without_a_warning(name):
+    table = tally({name: SCENARIOS[name]}, 100, seed=0)
+    assert (table["coverage"] >= 0.95 - 3 * table["coverage_se"]).all()
+    assert (table["warned"] < 0.02).all()
+
+
+def test_an_interval_that_is_too_narrow_fails():
+    def narrow(rng):
+        estimate = rng.normal(size=5)
+        return {"mean": covers(estimate - 1.5, estimate + 1.5, 0, warned=False)}
+
+    assert not tally({"narrow": narrow}, 200, seed=0)["passes"].item()
