@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims import table
+from evalclaims.arrays import task_means
 from evalclaims.errors import InputError, listing
 from evalclaims.schema import NUMBERS
 
@@ -90,6 +91,11 @@ class Scores:
     def starts(self) -> np.ndarray:
         """Each task's first column."""
         return np.flatnonzero(np.diff(self.task_of, prepend=-1))
+
+    @cached_property
+    def by_task(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each system's (systems, tasks) means, 0 where it has no item, and counts of items."""
+        return task_means(self.values, self.starts)
 
     @cached_property
     def tasks(self) -> pd.DataFrame:

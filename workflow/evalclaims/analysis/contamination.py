@@ -6,13 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.analysis.ranks import clean_nll, ranked
-from evalclaims.analysis.weights import (
-    Weighting,
-    item_weights,
-    rankable,
-    restrict,
-    task_mix,
-)
+from evalclaims.analysis.weights import Weighting, item_weights, rankable, restrict, task_mix
 from evalclaims.errors import listing
 from evalclaims.matrix import Scores, from_cells, locate, score_matrix
 from evalclaims.seeds import stream

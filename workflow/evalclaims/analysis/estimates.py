@@ -11,11 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from evalclaims.analysis.weights import Mix, divide, task_errors, task_means
+from evalclaims.analysis.weights import Mix, task_errors
+from evalclaims.arrays import blocks, divide, task_means
 from evalclaims.matrix import Scores
-
-# Cells of the matrix to work on at a time: enough to vectorise, and a few MB of memory.
-BLOCK = 500_000
 
 
 @dataclass(frozen=True)
@@ -71,12 +69,6 @@ def design_of(scores: Scores, mix: Mix) -> Design:
 
 def _indicator(codes: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
-
-
-def blocks(count: int, width: int) -> list[slice]:
-    """Slices over `count` rows, each of about BLOCK cells."""
-    step = max(1, BLOCK // max(width, 1))
-    return [slice(start, start + step) for start in range(0, count, step)]
 
 
 def sampled(values: np.ndarray, design: Design) -> tuple[Estimate, np.ndarray]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalclaims.analysis.estimates import blocks
 from evalclaims.analysis.gaps import Pairs, chosen_pairs, is_exact, standing_order
 from evalclaims.analysis.ranks import ROUNDING
 from evalclaims.analysis.standings import Standings, alpha_of, score_intervals
@@ -13,13 +12,12 @@ from evalclaims.analysis.tipping import lead
 from evalclaims.analysis.weights import (
     Mix,
     Weighting,
-    divide,
     item_weights,
     restrict,
-    task_means,
     weighted_matrix,
     weighted_scores,
 )
+from evalclaims.arrays import blocks, divide, task_means
 from evalclaims.matrix import Scores
 from evalclaims.table import skipped
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from evalclaims.analysis.estimates import blocks
 from evalclaims.analysis.gaps import Pairs, chosen_pairs, standing_order
 from evalclaims.analysis.noise import NEEDS_BINARY, Channel, noise_channel
 from evalclaims.analysis.standings import alpha_of, score_intervals
 from evalclaims.analysis.tipping import lead
-from evalclaims.analysis.weights import Mix, Weighting, divide, task_means, task_mix
+from evalclaims.analysis.weights import Mix, Weighting, task_mix
+from evalclaims.arrays import blocks, divide, task_means
 from evalclaims.matrix import Scores, from_cells, locate
 from evalclaims.table import skipped
 

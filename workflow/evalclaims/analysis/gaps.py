@@ -9,7 +9,8 @@ from evalclaims.analysis import intervals
 from evalclaims.analysis.estimates import Estimate, known_errors, pair_estimates
 from evalclaims.analysis.intervals import Bounds, Interval, Side
 from evalclaims.analysis.ranks import ROUNDING
-from evalclaims.analysis.weights import Mix, divide, rankable, task_means, weighted_scores
+from evalclaims.analysis.weights import Mix, rankable, weighted_scores
+from evalclaims.arrays import divide
 from evalclaims.matrix import Scores
 
 Pairs = tuple[np.ndarray, np.ndarray]
@@ -49,7 +50,7 @@ def lifts(scores: Scores, mix: Mix) -> np.ndarray:
     """What the floor at chance added to each score. It may be noise, so intervals reach past it."""
     if scores.lift is None:
         return np.zeros(len(scores.values))
-    return (scores.lift * mix.shares(task_means(scores.values, scores.starts)[1])).sum(axis=1)
+    return (scores.lift * mix.shares(scores.by_task[1])).sum(axis=1)
 
 
 @dataclass(frozen=True)

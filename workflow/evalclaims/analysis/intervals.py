@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from evalclaims.analysis.estimates import Estimate
-from evalclaims.analysis.weights import divide
+from evalclaims.arrays import divide
 
 Interval = tuple[np.ndarray, np.ndarray]
 Bounds = tuple[float, float]

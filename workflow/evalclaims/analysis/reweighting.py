@@ -6,15 +6,8 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.analysis.ranks import ROUNDING, clean_nll, ranked
-from evalclaims.analysis.weights import (
-    Mix,
-    Weighting,
-    divide,
-    rankable,
-    task_means,
-    task_members,
-    task_mix,
-)
+from evalclaims.analysis.weights import Mix, Weighting, rankable, task_members, task_mix
+from evalclaims.arrays import divide
 from evalclaims.errors import listing, require_known
 from evalclaims.matrix import Scores, from_cells, locate
 from evalclaims.table import skipped, system_names
@@ -50,7 +43,7 @@ def reweighting_sweep(
     if np.count_nonzero(mix.weights) < 2:
         return _skipped("Reweighting needs two or more tasks with weight: add a `task` column.")
     keep = rankable(scores, mix, min_coverage)
-    means, counts = task_means(scores.values, scores.starts)
+    means, counts = scores.by_task
     shares = mix.shares(counts)
     if not keep.any():
         return _skipped("No model covers enough items: lower `min_coverage`.")

@@ -22,14 +22,8 @@ from evalclaims.analysis.gaps import (
     standing_order,
 )
 from evalclaims.analysis.ranks import tied_ranks
-from evalclaims.analysis.weights import (
-    Mix,
-    Weighting,
-    coverage,
-    divide,
-    task_means,
-    weighted_matrix,
-)
+from evalclaims.analysis.weights import Mix, Weighting, coverage, weighted_matrix
+from evalclaims.arrays import divide
 from evalclaims.errors import InputError
 from evalclaims.matrix import Scores
 
@@ -109,9 +103,9 @@ def score_intervals(scores: Scores, mix: Mix, alpha: float) -> pd.DataFrame:
 
 
 def _binomial(scores: Scores) -> Estimate:
-    means, counts = task_means(scores.values, scores.starts[:1])
-    n = counts[:, 0].astype(float)
-    mean, unit = np.where(n > 0, means[:, 0], np.nan), divide(1.0, n)
+    means, counts = scores.by_task
+    n = counts.sum(axis=1, dtype=float)
+    mean, unit = divide(np.rint(means * counts).sum(axis=1), n), divide(1.0, n)
     return Estimate(mean, divide(mean * (1 - mean), n - 1), 0 * n, unit, unit, n - 1, n)
 
 
@@ -228,7 +222,7 @@ class Standings:
     def _bounds(self, covered: np.ndarray) -> intervals.Interval:
         """The score if every missing item were scored worst, and best."""
         values = self.scores.values
-        means, counts = task_means(values, self.scores.starts)
+        means, counts = self.scores.by_task
         earned = means * counts / np.bincount(self.scores.task_of) @ self.mix.weights
         shares = not self.scores.has_items and not ((values < 0) | (values > 1)).any()
         bottom, top = self.scores.bounds or ((0, 1) if shares else (np.nan, np.nan))

@@ -5,10 +5,10 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from evalclaims.analysis.estimates import blocks
 from evalclaims.analysis.gaps import Pairs, chosen_pairs, standing_order
 from evalclaims.analysis.ranks import ROUNDING
-from evalclaims.analysis.weights import Mix, Weighting, divide, task_means, weighted_matrix
+from evalclaims.analysis.weights import Mix, Weighting, weighted_matrix
+from evalclaims.arrays import blocks, divide, task_means
 from evalclaims.errors import InputError
 from evalclaims.matrix import Scores
 from evalclaims.seeds import stream

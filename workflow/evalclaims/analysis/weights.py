@@ -7,6 +7,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from evalclaims.arrays import divide, task_means
 from evalclaims.errors import InputError, require_known
 from evalclaims.matrix import Scores, score_matrix
 
@@ -25,12 +26,6 @@ class Mix:
         """Task weights for rows with these (..., tasks) counts of items; NaN if a row has none."""
         raw = counts if self.pooled else self.weights * (counts > 0)
         return divide(raw, raw.sum(axis=-1, keepdims=True))
-
-
-def divide(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
-    """Division that gives `otherwise` where there is nothing to divide by."""
-    out = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, float)
-    return np.divide(top, bottom, out=out, where=bottom != 0)
 
 
 def task_mix(scores: Scores, weighting: Weighting = None) -> Mix:
@@ -154,32 +149,22 @@ def task_members(tasks: pd.DataFrame, name: str, place: str) -> np.ndarray:
     return in_group if in_group.any() else (tasks["task"] == name).to_numpy()
 
 
-def task_means(values: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's (rows, tasks) means, 0 where it has no item, and its counts of items."""
-    missing = np.isnan(values)
-    counts = np.tile(np.diff(starts, append=values.shape[1]), (len(values), 1))
-    if missing.any():
-        counts = counts - np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
-        values = np.where(missing, 0, values)
-    return divide(np.add.reduceat(values, starts, axis=1), counts, 0), counts
-
-
 def weighted_scores(scores: Scores, mix: Mix) -> np.ndarray:
     """Each system's score over the items it has."""
-    means, counts = task_means(scores.values, scores.starts)
+    means, counts = scores.by_task
     return (means * mix.shares(counts)).sum(axis=1)
 
 
 def item_weights(scores: Scores, mix: Mix) -> np.ndarray:
     """The (systems, items) weight of each item in each system's score; 0 where it is missing."""
-    _, counts = task_means(scores.values, scores.starts)
+    _, counts = scores.by_task
     per_item = divide(mix.shares(counts), counts, 0)
     return np.where(np.isnan(scores.values), 0, per_item[:, scores.task_of])
 
 
 def coverage(scores: Scores, mix: Mix) -> np.ndarray:
     """The share of the benchmark's weight on which each system has a score."""
-    _, counts = task_means(scores.values, scores.starts)
+    _, counts = scores.by_task
     return np.round(counts / np.bincount(scores.task_of) @ mix.weights, 12)
 
 

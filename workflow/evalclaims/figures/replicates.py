@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evalclaims.figures.rows import MOST_ROWS, dots, row_panels
-from evalclaims.figures.style import GREY, INK, PALETTE, named, not_drawn
+from evalclaims.figures.style import INK, PALETTE, named, not_drawn
 
 
 def draw(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | None = None) -> Figure:
@@ -36,8 +36,12 @@ def draw(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | None = None) -
 
 def _crossings(ax: Axes, crossings: pd.DataFrame) -> None:
     ax.clear()
-    p_star = crossings["p_star"].dropna().sort_values()
-    ax.axvline(1, color=GREY, linewidth=0.8, linestyle="--")
-    ax.plot(p_star, range(len(p_star)), "o", color=PALETTE[1], markersize=4)
-    ax.set(title="Where the tuned pair crosses", xlabel="p* of each run (above 1: no crossing)")
-    ax.set_yticks([])
+    ax.axvspan(0, 1, color="#EEEEEE")
+    ax.hist(crossings["p_star"].dropna(), bins=16, color=PALETTE[1])
+    ax.set(
+        title="Where the tuned pair crosses",
+        xlabel="p* (a real mix only where shaded)",
+        ylabel="runs",
+    )
+    ax.spines["left"].set_visible(True)
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))

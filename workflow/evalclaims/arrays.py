@@ -1,0 +1,28 @@
+"""Arithmetic on (rows, items) arrays in which NaN means missing."""
+
+import numpy as np
+
+# Cells of the matrix to work on at a time: enough to vectorise, and a few MB of memory.
+BLOCK = 500_000
+
+
+def divide(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+    """Division that gives `otherwise` where there is nothing to divide by."""
+    out = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, float)
+    return np.divide(top, bottom, out=out, where=bottom != 0)
+
+
+def task_means(values: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's (rows, tasks) means, 0 where it has no item, and its counts of items."""
+    missing = np.isnan(values)
+    counts = np.tile(np.diff(starts, append=values.shape[1]), (len(values), 1))
+    if missing.any():
+        counts = counts - np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
+        values = np.where(missing, 0, values)
+    return divide(np.add.reduceat(values, starts, axis=1), counts, 0), counts
+
+
+def blocks(count: int, width: int) -> list[slice]:
+    """Slices over `count` rows, each of about BLOCK cells."""
+    step = max(1, BLOCK // max(width, 1))
+    return [slice(start, start + step) for start in range(0, count, step)]
