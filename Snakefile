@@ -6,6 +6,9 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/testbed.smk"
 include: "workflow/rules/seeds.smk"
@@ -15,9 +18,11 @@ include: "workflow/rules/uncertainty.smk"
 include: "workflow/rules/fragility.smk"
 include: "workflow/rules/calibration.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        [targets(benchmark) for benchmark in CONFIG.benchmarks],
+        "results/index.html",
+        [figure_files(name, ["png", "pdf", "svg"]) for name in NAMES],

@@ -7,9 +7,26 @@ seed: 0
 benchmarks:
   - name: testbed
     kind: testbed
+    # The paper's lesson: the same noise spares a ranking and breaks a score, and training items
+    # in the test would make a memoriser look capable.
+    tolerances: {label_flips: 0.1}
+    claims:
+      - {better: Logistic C=0.6, than: RBF SVM gamma=0.2}
+      - model: Logistic C=0.6
+        at_least: 0.75
+        construct: binary classification under shift
+        domain: the synthetic testbed
+        # Only noise and flaws are at issue here, so the task mix is held fixed.
+        tolerances: {task_mix: 1}
+      - model: 1-NN
+        at_least: 0.85
+        construct: binary classification under shift
+        domain: the synthetic testbed
   # The same classifiers, retrained on redrawn data: methods rather than models.
   - name: testbed_seeds
     kind: seeds
+    claims:
+      - {better: Logistic C=0.6, than: Tree depth 2}
 
 # A benchmark can override any section from here to `scatter`.
 
@@ -30,10 +47,14 @@ ranking:
   # With more pairs than this, only those with the leader and between neighbours are stored.
   max_pairs: 20000
 
-# How much trouble a result should survive.
+# How much trouble a claim must survive to be called supported. A claim can override these.
 tolerances:
+  # The share of labels flipped, on top of any noise they already have.
+  label_flips: 0.05
   # Each task's weight may be multiplied or divided by up to this.
   task_mix: 2.0
+  # The share of items that may be leaked or otherwise flawed without being flagged.
+  flawed_fraction: 0.01
 
 flaws:
   # Shares of unflagged flawed items for which each model's clean score is bounded.

@@ -1,9 +1,14 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from evalclaims.config import load_config
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")
@@ -12,10 +17,12 @@ def data():
     folder = os.environ.get("EVALCLAIMS_DATA")
     if folder and Path(folder).is_dir():
         return Path(folder).resolve()
-    reason = "set EVALCLAIMS_DATA to the folder of public data"
-    if os.environ.get("CI"):
-        pytest.fail(reason)
-    pytest.skip(reason)
+    unavailable("set EVALCLAIMS_DATA to the folder of public data")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or unavailable("Chromium is not on the PATH")
 
 
 @pytest.fixture(scope="session")

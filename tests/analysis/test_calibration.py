@@ -2,7 +2,7 @@
 
 import pytest
 
-from evalclaims.calibration import binary, continuous, corrections, weighted
+from evalclaims.calibration import binary, continuous, corrections, verdicts, weighted
 from evalclaims.calibration.tally import covers, tally
 
 SCENARIOS = binary.SCENARIOS | weighted.SCENARIOS | continuous.SCENARIOS | corrections.SCENARIOS
@@ -27,6 +27,11 @@ def test_intervals_cover_without_a_warning(name):
     table = tally({name: SCENARIOS[name]}, 100, seed=0)
     assert (table["coverage"] >= 0.95 - 3 * table["coverage_se"]).all()
     assert (table["warned"] < 0.02).all()
+
+
+def test_a_tie_is_rarely_called_supported():
+    name = "better: a tie, n=200"
+    assert tally({name: verdicts.SCENARIOS[name]}, 40, seed=0)["passes"].all()
 
 
 def test_an_interval_that_is_too_narrow_fails():

@@ -26,13 +26,18 @@ def audit(folder, *arguments, code=0):
 def test_the_example_is_audited_and_a_repeat_reruns_nothing(tmp_path):
     source = tmp_path / "my {results} $x.csv"
     shutil.copy(ROOT / "examples/results.csv", source)
-    done = audit(tmp_path, source.name, "--out", "an audit")
+    (tmp_path / "claims.yaml").write_text("- {better: atlas-70b, than: dune-3b}")
+    done = audit(tmp_path, source.name, "--out", "an audit", "--claims", "claims.yaml", "--strict")
+    assert "SUPPORTED: atlas-70b is better than dune-3b" in done.stdout
     assert "4 models, 3 tasks, 300 items" in done.stdout
     assert "atlas-70b" in done.stdout
     assert (tmp_path / "an audit/results/audit/figures/figure2.png").exists()
     assert source.read_bytes() == (ROOT / "examples/results.csv").read_bytes()
     again = audit(tmp_path, "--out", "an audit")
     assert (again.stdout, again.stderr) == (done.stdout, "")
+    config = tmp_path / "an audit/config.yaml"
+    config.write_text(config.read_text().replace("than: dune-3b", "than: birch-32b"))
+    assert "FRAGILE" in audit(tmp_path, "--out", "an audit", "--strict", code=1).stdout
     source.write_text("model,item,score\nA,1,oops\n")
     refused = audit(tmp_path, "--out", "an audit", code=2)
     assert "row 2, column 'score': 'oops'" in refused.stderr

@@ -2,13 +2,16 @@
 
 import json
 import os
+import shutil
 from contextlib import contextmanager
 
+import nbclient
+import nbformat
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from checkout import Checkout
+from checkout import ROOT, Checkout
 
 pytestmark = pytest.mark.xdist_group("testbed")
 
@@ -58,6 +61,17 @@ def test_changing_the_generator_reruns_everything(built):
         assert built.planned(FIGURE) == built.planned("--forceall", FIGURE) != []
 
 
+def test_the_notebooks_run(built):
+    built.run("results/testbed/leaderboard.parquet")
+    for name in ("notebooks", "examples"):
+        shutil.copytree(ROOT / name, built.folder / name)
+    files = sorted(built.folder.glob("notebooks/*.ipynb"))
+    assert len(files) == 3
+    for file in files:
+        notebook = nbclient.execute(nbformat.read(file, 4), cwd=file.parent)
+        assert notebook.cells[-1].outputs
+
+
 def test_a_typo_stops_the_run_before_any_job(built):
     output = built.run(check=False, nosie={})
     assert "The nearest is 'noise'" in output
@@ -69,10 +83,10 @@ def test_one_core_and_two_give_the_same_files(built, tmp_path):
     again = Checkout(tmp_path, SMALL)
     again.run(FIGURE, cores=1)
     assert (again.folder / FIGURE).read_bytes() == (built.folder / FIGURE).read_bytes()
-    files = list(built.folder.glob("results/testbed/*.parquet"))
+    files = list(again.folder.glob("results/testbed/*.parquet"))
     assert len(files) == 12
     for file in files:
-        twin = again.folder / file.relative_to(built.folder)
+        twin = built.folder / file.relative_to(again.folder)
         tables = [
             pd.read_parquet(f).drop(columns="estimator", errors="ignore") for f in (file, twin)
         ]

@@ -16,7 +16,7 @@ def test_the_wheel_carries_the_workflow(data, tmp_path):
     (wheel,) = tmp_path.glob("dist/*.whl")
     run("venv/bin/pip", "install", "--quiet", "--constraint", ROOT / "requirements.txt", wheel)
     run("venv/bin/evalclaims", "audit", data / "results/mmlu_redux/derived", "--out", "out")
-    assert (tmp_path / "out/results/audit/leaderboard.parquet").exists()
+    assert (tmp_path / "out/results/audit/report.html").exists()
     figure = "results/testbed/figures/figure2.png"
     run("venv/bin/evalclaims", "run", "--cores", "2", figure)
     assert (tmp_path / figure).exists()

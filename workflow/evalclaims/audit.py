@@ -25,7 +25,7 @@ def snakemake_command() -> list[str]:
     return [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
 
 
-def audit(settings: dict[str, Any] | None, out: Path, cores: str) -> int:
+def audit(settings: dict[str, Any] | None, out: Path, cores: str, strict: bool) -> int:
     """Run the workflow in `out` with these settings, or with the config already there."""
     if not re.fullmatch(r"all|[1-9]\d*", cores):
         raise InputError(f"{cores!r} is not valid", "Give a number, or all", place="--cores")
@@ -65,6 +65,10 @@ def audit(settings: dict[str, Any] | None, out: Path, cores: str) -> int:
     for name in config.names("results"):
         print(terminal.findings(out / "results" / name))
     print(f"Config:  {out / CONFIG_NAME}")
+    supported = all(terminal.all_supported(out / "results" / b.name) for b in config.benchmarks)
+    if strict and not supported:
+        print("Not every claim is supported.", file=sys.stderr)
+        return 1
     return 0
 
 

@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from evalclaims.audit import audit, snakemake_command
-from evalclaims.errors import InputError
+from evalclaims.audit import audit, load_yaml, snakemake_command
+from evalclaims.errors import InputError, require_known
 from evalclaims.job import ERROR_MARK
 from evalclaims.schema import TEXT
 
@@ -30,6 +30,7 @@ _LISTS = {
     "scale": "percent, fraction, mixed, raw or a divisor; or NAME=SCALE by task or model",
     "no_flaw": "the values of the flaw column that mean a sound item",
 }
+_ENDINGS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _VALUES = {
     "level": "item or task: use a log's samples, or the scores it states",
     "sheet": "the sheet of a workbook",
@@ -51,6 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"{ERROR_MARK}{error}", file=sys.stderr)
         return 2
+    except OSError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 3
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes the run.", file=sys.stderr)
         return 130
@@ -63,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("evalclaims"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _audit_flags(commands.add_parser("audit", help="audit your results"))
+    _export_flags(commands.add_parser("export", help="write a result table for a paper"))
     commands.add_parser("run", help="run Snakemake on the packaged workflow, with your arguments")
     return parser
 
@@ -80,6 +85,10 @@ def _audit_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cores", default="all", help="cores to use (default: all)")
     parser.add_argument("--weighting", nargs="+", help="item, task, group, or NAME=WEIGHT pairs")
     parser.add_argument("--split", help="the split to score (default: test)")
+    parser.add_argument("--claims", type=Path, metavar="FILE", help="a YAML list of claims")
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with 1 unless every claim is supported"
+    )
     reading = parser.add_argument_group("reading")
     for name, (form, text) in _PAIRS.items():
         reading.add_argument(f"--{name}", nargs="+", action="extend", metavar=form, help=text)
@@ -90,6 +99,46 @@ def _audit_flags(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--lower-is-better", action=argparse.BooleanOptionalAction, help="negate the scores"
     )
+
+
+def _export_flags(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(command=_export)
+    parser.add_argument("table", type=Path, help="a Parquet file under results/")
+    parser.add_argument("--format", choices=_ENDINGS.values(), help="default: by --out, else csv")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--columns", nargs="+", help="the columns to write, in this order")
+    parser.add_argument("--top", type=int, metavar="N", help="only the first N rows")
+    parser.add_argument(
+        "--digits",
+        type=int,
+        choices=range(1, 18),
+        metavar="N",
+        help="significant digits (default: 4; CSV: all)",
+    )
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    # Imported here, so that --help and mistakes in the flags are answered at once.
+    from evalclaims.report.export import FORMATS
+    from evalclaims.store import read_table, write_text
+
+    out, table = arguments.out, read_table(arguments.table)
+    if table.attrs.get("skipped"):
+        raise InputError("the analysis was skipped", table.attrs["skipped"][:-1], arguments.table)
+    if out and out.suffix == ".parquet":
+        raise InputError("an export is not Parquet", "End its name in .csv, .md or .tex", out)
+    for name in arguments.columns or ():
+        require_known(name, table.columns, "column", "--columns")
+    form = arguments.format or _ENDINGS.get(out.suffix if out else "", "csv")
+    text = FORMATS[form](
+        table[arguments.columns or table.columns][: arguments.top], arguments.digits
+    )
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        # Without the mark, Excel reads UTF-8 as a legacy encoding.
+        write_text(text, out, "utf-8-sig" if form == "csv" and not text.isascii() else "utf-8")
+    return 0
 
 
 def _run(words: list[str]) -> int:
@@ -103,10 +152,10 @@ def _audit(arguments: argparse.Namespace) -> int:
             raise InputError(
                 "options need a PATH", f"Give one, or edit {arguments.out / 'config.yaml'}"
             )
-        return audit(None, arguments.out, arguments.cores)
+        return audit(None, arguments.out, arguments.cores, arguments.strict)
     paths = [str(Path(path).expanduser().absolute()) for path in arguments.paths]
     benchmark = {"name": "audit", "path": paths, **settings}
-    return audit({"benchmarks": [benchmark]}, arguments.out, arguments.cores)
+    return audit({"benchmarks": [benchmark]}, arguments.out, arguments.cores, arguments.strict)
 
 
 def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -124,10 +173,23 @@ def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
         settings["metric"] = _pairs(given["metric"], "metric")
     if "scale" in given:
         settings["scale"] = _word_or_pairs(given["scale"], "scale")
+    if "claims" in given:
+        settings |= _claims(given["claims"])
     scoring = {"split": given["split"]} if "split" in given else {}
     if "weighting" in given:
         scoring["weighting"] = _word_or_pairs(given["weighting"], "weighting")
     return settings | ({"scoring": scoring} if scoring else {})
+
+
+def _claims(path: Path) -> dict[str, Any]:
+    """A list of claims, or a mapping with `claims` and perhaps `tolerances`."""
+    stated = load_yaml(path)
+    stated = stated if isinstance(stated, dict) else {"claims": stated}
+    if not stated.get("claims") or not stated.keys() <= {"claims", "tolerances"}:
+        raise InputError(
+            "it is not a list of claims", "Write lines like: - {better: A, than: B}", path
+        )
+    return stated
 
 
 def _pairs(words: list[str], flag: str) -> dict[str, list[str]]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
 
+from evalclaims.claim import Claim, Tolerances
 from evalclaims.errors import InputError, listing
 from evalclaims.layout import DEFAULTS
 from evalclaims.readers.options import Names, ReadOptions, Source
@@ -24,10 +25,6 @@ class Ranking(Strict):
     confidence: float = Field(ge=0.5, lt=1)
     above_chance: bool
     max_pairs: NonNegativeInt
-
-
-class Tolerances(Strict):
-    task_mix: float = Field(ge=1)
 
 
 class Flaws(Strict):
@@ -86,6 +83,7 @@ class Analyses(Strict):
 class Benchmark(Analyses, ReadOptions):
     name: str
     kind: Literal["results", "testbed", "seeds"] = "results"
+    claims: list[Claim] = Field(default_factory=list)
     path: Names | None = None
     sources: list[Source] = Field(default_factory=list)
 
@@ -125,8 +123,10 @@ class Config(Analyses):
         twice = {name for name in names if names.count(name) > 1}
         if twice:
             raise InputError(f"two are named {listing(twice)}", "Rename one", place="benchmarks")
-        if "calibration" in names:
-            raise InputError("the name 'calibration' is taken", "Pick another", place="benchmarks")
+        if taken := {"calibration", "logs"}.intersection(names):
+            raise InputError(
+                f"the name {listing(taken)} is taken", "Pick another", place="benchmarks"
+            )
         return self
 
     def benchmark(self, name: str) -> Benchmark:
@@ -146,8 +146,17 @@ def load_config(given: Mapping[str, Any]) -> Config:
     config = _merged(yaml.safe_load(DEFAULTS.read_text(encoding="utf-8")), given)
     if isinstance(config["benchmarks"], list):
         shared = {section: config[section] for section in Analyses.model_fields}
-        config["benchmarks"] = [_merged(shared, entry) for entry in config["benchmarks"]]
+        config["benchmarks"] = [_inherited(shared, entry) for entry in config["benchmarks"]]
     return validated(Config, config, "config")
+
+
+def _inherited(shared: Mapping[str, Any], entry: Any) -> Any:
+    """A benchmark over the shared sections, and each of its claims over its tolerances."""
+    benchmark = _merged(shared, entry)
+    if isinstance(benchmark, dict) and isinstance(benchmark.get("claims"), list):
+        tolerances = {"tolerances": benchmark["tolerances"]}
+        benchmark["claims"] = [_merged(tolerances, claim) for claim in benchmark["claims"]]
+    return benchmark
 
 
 def _merged(base: Any, update: Any) -> Any:

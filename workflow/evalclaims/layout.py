@@ -29,6 +29,14 @@ def code(script: str, *modules: str) -> list[str]:
     return sorted(map(str, found))
 
 
+def report_code() -> list[str]:
+    """The sections and templates, which the report loads by name."""
+    sections = [
+        f"evalclaims.report.sections.{file.stem}" for file in PACKAGE.glob("report/sections/*.py")
+    ]
+    return [*code("write_report", *sections), *sorted(map(str, PACKAGE.glob("report/templates/*")))]
+
+
 def _module_file(name: str) -> Path:
     return PACKAGE.parent / f"{name.replace('.', '/')}.py"
 

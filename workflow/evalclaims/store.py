@@ -43,6 +43,11 @@ def write_table(
         pq.write_table(arrow.replace_schema_metadata(metadata), scratch, compression="zstd")
 
 
+def write_text(text: str, path: str | Path, encoding: str = "utf-8") -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding=encoding)
+
+
 def stored_record(schema: pa.Schema, path: str | Path) -> dict[str, Any]:
     """What `write_table` recorded; empty for a Parquet file from elsewhere."""
     record = json.loads((schema.metadata or {}).get(METADATA_KEY, "{}"))
@@ -73,6 +78,8 @@ def read_table(path: str | Path) -> pd.DataFrame:
 
 @contextmanager
 def _stored(path: str | Path) -> Iterator[pq.ParquetFile]:
+    if not Path(path).is_file():
+        raise InputError("no file is there", "Check the path, or run the workflow first", path)
     try:
         with pq.ParquetFile(path) as file:
             yield file

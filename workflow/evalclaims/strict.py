@@ -19,9 +19,10 @@ class Strict(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
         for key in given if isinstance(given, Mapping) else ():
-            if key not in cls.model_fields:
-                raise InputError(f"unknown key {key!r}", suggestion(key, cls.model_fields))
+            if key not in keys:
+                raise InputError(f"unknown key {key!r}", suggestion(key, keys))
         return given
 
 

@@ -129,6 +129,10 @@ def check_key(frame: pd.DataFrame) -> None:
     )
 
 
+def has_split(frame: pd.DataFrame, split: str) -> bool:
+    return "split" in frame and bool((frame["split"] == split).any())
+
+
 def select_split(frame: pd.DataFrame, split: str | None = None) -> pd.DataFrame:
     """The rows to score: the named split, or `test` if the table has splits."""
     if not present(frame, ["split"]):
@@ -146,6 +150,21 @@ def select_split(frame: pd.DataFrame, split: str | None = None) -> pd.DataFrame:
             place="column 'split'",
         )
     return frame if chosen.all() else frame[chosen]
+
+
+def counts(results: pd.DataFrame) -> dict[str, int]:
+    """How many models, pipelines, tasks and items a table has."""
+    keys = {
+        "models": ["model"],
+        "pipelines": ["pipeline"],
+        "tasks": ["task"],
+        "items": ["task", "item"],
+    }
+    return {
+        name: len(encode(results, present(results, columns))[1])
+        for name, columns in keys.items()
+        if columns[-1] in results
+    }
 
 
 def system_names(table: pd.DataFrame, suffix: str = "") -> pd.Series:

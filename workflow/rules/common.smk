@@ -1,6 +1,7 @@
 # The checked config, and the functions through which rules read it.
 
 import re
+import shlex
 import sys
 import time
 from pathlib import Path
@@ -8,29 +9,14 @@ from pathlib import Path
 from evalclaims.config import load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
-from evalclaims.layout import code
+from evalclaims.layout import code, report_code
+from evalclaims.outputs import FIGURES, FIGURES_OF, TABLES
 from evalclaims.readers.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
 
-# The tables that each figure is drawn from. All panels take their colours from the same tables.
-FIGURES = {
-    "noise": ["noise"],
-    "reweighting": ["reweighting", "crossings", "noise", "leak"],
-    "contamination": ["scatter", "fits", "noise", "reweighting"],
-    "figure2": ["noise", "reweighting", "crossings", "scatter", "fits", "leak"],
-    "leaderboard": ["leaderboard"],
-    "fragility": ["leaderboard", "tipping_points", "noise_flips"],
-    "flaws": ["flaw_bias"],
-    "replicates": ["replicates", "seed_crossings"],
-}
-# Tables that only one kind of benchmark has.
-ONLY_FOR = {"leak": "testbed", "seed_crossings": "seeds"}
-AUDIT = ["pairs", "noise_corrected", "flaw_limits"], list(FIGURES)
-TARGETS = {"results": AUDIT, "testbed": AUDIT, "seeds": (["pairs"], ["leaderboard", "replicates"])}
-STUDIES = ["binary", "weighted", "continuous", "corrections"]
-FORMATS = ["png", "pdf", "svg"]
+STUDIES = ["binary", "weighted", "continuous", "corrections", "verdicts"]
 
 
 def checked(function, *arguments):
@@ -50,6 +36,7 @@ def watched_files(sources):
 
 
 CONFIG = checked(load_config, config)
+NAMES = [benchmark.name for benchmark in CONFIG.benchmarks]
 TESTBED = CONFIG.testbed.model_dump()
 SOURCES = {name: CONFIG.benchmark(name).all_sources() for name in CONFIG.names("results")}
 FILES = {name: checked(watched_files, sources) for name, sources in SOURCES.items()}
@@ -79,18 +66,31 @@ def study_code(wildcards):
     return code("simulate", f"evalclaims.calibration.{wildcards.study}")
 
 
-def targets(benchmark):
-    """What a run makes for a benchmark."""
-    tables, figures = TARGETS[benchmark.kind]
+def table_files(name, only=None):
+    tables = TABLES[CONFIG.benchmark(name).kind]
+    return [f"results/{name}/{table}.parquet" for table in tables if only is None or table in only]
+
+
+def figure_files(name, formats):
+    figures = FIGURES_OF[CONFIG.benchmark(name).kind]
+    return expand("results/{name}/figures/{figure}.{end}", name=name, figure=figures, end=formats)
+
+
+def claims(wildcards):
     return [
-        *expand("results/{name}/{table}.parquet", name=benchmark.name, table=tables),
-        *expand(
-            "results/{name}/figures/{figure}.{end}",
-            name=benchmark.name,
-            figure=figures,
-            end=FORMATS,
-        ),
+        claim.model_dump(exclude_none=True) for claim in CONFIG.benchmark(wildcards.name).claims
     ]
+
+
+def rerun_command():
+    """How the report tells its reader to make a target again, with no path of this machine."""
+    files = [Path(file).absolute() for file in workflow.overwrite_configfiles or []]
+    names = [
+        str(f.relative_to(Path.cwd()) if f.is_relative_to(Path.cwd()) else f.name) for f in files
+    ]
+    runner = "snakemake" if Path("Snakefile").exists() else "evalclaims run"
+    given = f" --configfile {shlex.join(names)}" if names else ""
+    return lambda wildcards: f"{runner}{given} --cores 1 --force"
 
 
 def reweighting_settings(wildcards):
@@ -128,7 +128,7 @@ def figure_inputs(wildcards):
         **{
             table: f"results/{wildcards.name}/{table}.parquet"
             for table in FIGURES[wildcards.figure]
-            if ONLY_FOR.get(table, kind) == kind
+            if table in TABLES[kind]
         },
     }
 
@@ -142,7 +142,7 @@ def check_classifiers():
 
 
 wildcard_constraints:
-    name=one_of(benchmark.name for benchmark in CONFIG.benchmarks),
+    name=one_of(NAMES),
 
 
 onstart:

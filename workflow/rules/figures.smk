@@ -6,7 +6,14 @@ rule render_figure:
     input:
         unpack(figure_inputs),
     output:
-        expand("results/{{name}}/figures/{{figure}}.{format}", format=FORMATS),
+        report(
+            "results/{name}/figures/{figure}.png",
+            caption="../report/figure.rst",
+            category="{name}",
+            labels={"output": "{figure}"},
+        ),
+        "results/{name}/figures/{figure}.pdf",
+        "results/{name}/figures/{figure}.svg",
     log:
         "results/{name}/logs/figure_{figure}.log",
     wildcard_constraints:

@@ -18,5 +18,6 @@ rule rank_models:
         seed=CONFIG.seed,
         scoring=section("scoring"),
         ranking=section("ranking"),
+        claims=claims,
     script:
         "../scripts/rank_models.py"

@@ -6,10 +6,12 @@ import pandas as pd
 
 from evalclaims.job import running
 from evalclaims.store import read_table
+from evalclaims.table import counts
 from evalclaims.testbed.results import seed_crossings
 
 snakemake: Any
 
 with running(snakemake) as save:
     results = pd.concat(map(read_table, snakemake.input.seeds), ignore_index=True)
+    results.attrs = {"counts": counts(results)}
     save(results, seed_crossings(results, snakemake.params.pair))

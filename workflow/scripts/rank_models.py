@@ -4,7 +4,9 @@ from typing import Any
 
 from evalclaims.analysis.replicates import replicate_ranks
 from evalclaims.analysis.standings import Standings
+from evalclaims.analysis.verdicts import claimed_pairs
 from evalclaims.analysis.weights import weighted_matrix
+from evalclaims.claim import Claim
 from evalclaims.job import running
 from evalclaims.store import read_table
 
@@ -19,8 +21,9 @@ with running(snakemake) as save:
         ranking["above_chance"],
     )
     standings = Standings(scores, mix, ranking["confidence"], scoring["min_coverage"])
+    claimed = claimed_pairs(scores, [Claim(**claim) for claim in snakemake.params.claims])
     save(
         standings.board(),
-        standings.pairs(ranking["max_pairs"]),
+        standings.pairs(ranking["max_pairs"], claimed),
         replicate_ranks(scores, mix, scoring["min_coverage"]),
     )

@@ -10,7 +10,7 @@ from evalclaims.analysis.weights import Weighting, item_weights, rankable, restr
 from evalclaims.errors import listing
 from evalclaims.matrix import Scores, from_cells, locate, score_matrix
 from evalclaims.seeds import stream
-from evalclaims.table import present, skipped, system_names
+from evalclaims.table import has_split, skipped, system_names
 
 COLUMNS = ("model", "phi", "score", "rank", "position", "score_sd", "expected", "score_clean")
 
@@ -39,9 +39,7 @@ def contamination_sweep(
     cells = locate(results, split)
     scores = from_cells(cells)
     flawed = scores.flawed
-    trained = (
-        split != "train" and present(results, ["split"]) and (results["split"] == "train").any()
-    )
+    trained = split != "train" and has_split(results, "train")
     if not scores.has_items or not (trained or flawed.any()):
         return skipped(
             COLUMNS, "Contamination needs items with a `flaw`, or items whose `split` is train."
@@ -71,7 +69,7 @@ def contamination_sweep(
                 expected=proposition4(clean, on_pool, phi),
                 score_clean=clean,
                 score_pool=on_pool,
-                memoriser=bool(trained) & scores.binary & (on_pool >= memoriser_score),
+                memoriser=trained & scores.binary & (on_pool >= memoriser_score),
             )
             for step, phi in enumerate(phis)
         ],

@@ -106,10 +106,14 @@ def bias_table(standings: Standings) -> pd.DataFrame:
     return table
 
 
+def score_span(scores: Scores) -> tuple[float, float] | None:
+    """The lowest and highest score that an item could have, if the scale has such ends."""
+    shares = not ((scores.values < 0) | (scores.values > 1)).any()
+    return scores.bounds or ((0.0, 1.0) if shares else None)
+
+
 def _span(scores: Scores) -> tuple[float, float]:
-    """The ends of the scale, or else of the scores seen."""
-    low, high = float(np.nanmin(scores.values)), float(np.nanmax(scores.values))
-    return scores.bounds or ((0.0, 1.0) if low >= 0 and high <= 1 else (low, high))
+    return score_span(scores) or (float(np.nanmin(scores.values)), float(np.nanmax(scores.values)))
 
 
 def flaw_limits(scores: Scores, mix: Mix, pairs: Pairs) -> pd.DataFrame:

@@ -184,10 +184,15 @@ class Standings:
     def pairs(
         self, max_pairs: int | None = None, always: Iterable[Sequence[int]] = ()
     ) -> pd.DataFrame:
+        order = standing_order(self.scores, self.mix, self.min_coverage)
+        return self.chosen(*chosen_pairs(order, max_pairs, always))
+
+    def chosen(self, a: np.ndarray, b: np.ndarray) -> pd.DataFrame:
+        """The rows of these pairs of systems."""
         scores, alpha = self.scores, alpha_of(self.confidence)
-        order = standing_order(scores, self.mix, self.min_coverage)
-        first, second = np.sort(chosen_pairs(order, max_pairs, always), axis=0)
-        at = first * (2 * len(order) - first - 1) // 2 + second - first - 1  # in the upper triangle
+        first, second = np.minimum(a, b), np.maximum(a, b)
+        # Each pair's place in the upper triangle.
+        at = first * (2 * len(scores.values) - first - 1) // 2 + second - first - 1
         gaps, adjusted = self.gaps.take(at), self.p_adjusted[at]
         low, high = gap_intervals(scores, self.mix, gaps, alpha)
         few = too_few(scores, gaps.estimate, gaps.only_b is not None)

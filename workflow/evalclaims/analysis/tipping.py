@@ -104,6 +104,10 @@ def worst_scaling(weights: np.ndarray, gaps: np.ndarray, factor: float) -> np.nd
         raised = fewer
 
 
+def worst_gap(weights: np.ndarray, gaps: np.ndarray, factor: float) -> np.ndarray:
+    return _mean(weights * worst_scaling(weights, gaps, factor), gaps)
+
+
 def _mean(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     return divide((weights * gaps).sum(axis=1), weights.sum(axis=1))
 
@@ -181,7 +185,7 @@ def tipping_table(
         shift_from=[list(compress(names, row)) for row in (taken > 0).tolist()],
         shift_to=pd.Series(np.array(names)[target], dtype="str").where(taken.sum(axis=1) > 0),
         decisive_tasks=[list(compress(names, row)) for row in decisive.tolist()],
-        gap_worst=_mean(weights * worst_scaling(weights, gaps, tolerance), gaps),
+        gap_worst=worst_gap(weights, gaps, tolerance),
         gap_crossfit=crossfit_gaps(scores, mix, (a, b), tolerance, seed)
         if scores.has_items
         else np.nan,

@@ -42,7 +42,7 @@ def panel(
     ax.set_title(letter + TITLE, pad=16)
     ax.set_xlabel(fill(f"Weight p of {focus}", 55))
     ax.annotate(
-        "\n".join(fill(note, 52) for note in notes),
+        "\n".join(fill(" ".join(map(label, note.split())), 52) for note in notes),
         (0.5, 0),
         xycoords=ax.xaxis.label,
         xytext=(0, -3),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 from textwrap import fill
@@ -9,7 +10,7 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-import seaborn as sns
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -24,7 +25,12 @@ GREY = "#808080"
 LABEL_POINTS = 8
 ROW_INCHES = 0.17
 LONGEST_NAME = 60
-RC = {
+# For names in scripts that the main font lacks; whichever of these are installed.
+FALLBACK_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei"),
+    *("PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "Arial Unicode MS"),
+)
+RC: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -32,6 +38,8 @@ RC = {
     "xtick.labelsize": LABEL_POINTS,
     "ytick.labelsize": LABEL_POINTS,
     "legend.fontsize": LABEL_POINTS,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), INK),
+    **dict.fromkeys(("xtick.color", "ytick.color"), INK),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "text.parse_math": False,  # a model may be named $x^$
@@ -42,12 +50,28 @@ RC = {
 _NO_CLOCK: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
+@cache
+def _fonts() -> list[str]:
+    installed = font_manager.get_font_names()
+    return ["DejaVu Sans", *(name for name in FALLBACK_FONTS if name in installed)]
+
+
+@cache
+def _drawable(char: str) -> str:
+    """The character, or its code point if no font has it: a blank box would hide the name."""
+    if not char.isprintable():
+        return " "
+    fonts = (font_manager.get_font(font_manager.findfont(name)) for name in _fonts())
+    known = char.isascii() or any(font.get_char_index(ord(char)) for font in fonts)
+    return char if known else f"[U+{ord(char):04X}]"
+
+
 @contextmanager
 def paper_style() -> Iterator[None]:
     """Draw and save inside this, whatever the user's matplotlibrc says."""
     with mpl.rc_context():
         mpl.rcdefaults()
-        sns.set_theme("paper", "ticks", font="DejaVu Sans", rc=RC)
+        mpl.rcParams.update({**RC, "font.family": [*_fonts(), "sans-serif"]})
         yield
 
 
@@ -84,14 +108,14 @@ def colours(*tables: pd.DataFrame) -> dict[str, str]:
 
 def label(name: str) -> str:
     """A name on one line. A very long one loses its middle, where names differ least."""
-    text = "".join(char if char.isprintable() else " " for char in name)
+    text = "".join(map(_drawable, name))
     half = LONGEST_NAME // 2
     return text if len(text) <= LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
 
 
 def label_inches(names: Iterable[str]) -> float:
     """About the width of the longest label."""
-    return 0.062 * max((len(label(name)) for name in names), default=0)
+    return 0.062 * max((sum(1 if c.isascii() else 2 for c in label(n)) for n in names), default=0)
 
 
 def canvas(width: float, height: float) -> Figure:

@@ -28,12 +28,6 @@ from evalclaims.strict import validated
 
 # In a folder, files with other endings (a licence, a script, a picture) are passed over.
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".xlsx")
-_COUNTED = {
-    "models": ["model"],
-    "pipelines": ["pipeline"],
-    "tasks": ["task"],
-    "items": ["task", "item"],
-}
 _SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
 
 
@@ -74,11 +68,7 @@ def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
     results.attrs = {
         "notes": [_without_folders(text, opened) for text in notes.notes],
         "warnings": [_without_folders(text, opened) for text in notes.warnings],
-        "counts": {
-            name: len(table.encode(results, table.present(results, columns))[1])
-            for name, columns in _COUNTED.items()
-            if columns[-1] in results
-        },
+        "counts": table.counts(results),
         "inputs": [_provenance(file) for file in opened],
     }
     return results

@@ -43,7 +43,17 @@ def findings(folder: Path) -> str:
         lines.append(f"... and {len(board) - MOST_ROWS:,} more")
     lines.append(f"Intervals ({board.attrs['confidence']:.0%}) are over {board.attrs['sampled']}.")
     lines += [f"Warning: {warning}" for warning in board.attrs["warnings"]]
-    return "\n".join([*lines, f"\nOutputs: {folder}"])
+    for claim in read_table(folder / "claims.parquet").itertuples():
+        lines += [
+            "",
+            *map(printable, (f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}")),
+        ]
+    return "\n".join([*lines, f"\nReport:  {folder / 'report.html'}", f"Outputs: {folder}"])
+
+
+def all_supported(folder: Path) -> bool:
+    """False, too, if there was no claim to judge."""
+    return set(read_table(folder / "claims.parquet")["verdict"]) == {"supported"}
 
 
 def _spans(low: pd.Series, high: pd.Series, form: str) -> list[str]:

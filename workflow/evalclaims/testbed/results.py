@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from evalclaims.table import counts, select_split
 from evalclaims.testbed.data import TASKS
 
 
@@ -10,7 +11,7 @@ def results_table(predictions: pd.DataFrame, data: pd.DataFrame, clip: float) ->
     """Score each prediction against its item's label."""
     rows = predictions.merge(data[["item", "split", "task", "label"]], on="item", validate="m:1")
     likelihood = np.where(rows["label"] == 1, rows["probability"], 1 - rows["probability"])
-    return rows[["model", "split", "task", "item"]].assign(
+    results = rows[["model", "split", "task", "item"]].assign(
         score=(rows["prediction"] == rows["label"]).astype(float),
         label=rows["label"].astype("str"),
         prediction=rows["prediction"].astype("str"),
@@ -18,6 +19,8 @@ def results_table(predictions: pd.DataFrame, data: pd.DataFrame, clip: float) ->
         nll=-np.log(np.clip(likelihood, clip, 1 - clip)),
         family=rows["family"],
     )
+    results.attrs = {"counts": counts(select_split(results))}
+    return results
 
 
 def pair_crossing(lead: pd.Series, task: pd.Series) -> dict[str, float]:

@@ -1,0 +1,40 @@
+"""A benchmark under one weighting, with what the claims about it share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from evalclaims.analysis.noise import Channel, noise_channel
+from evalclaims.analysis.standings import Standings
+from evalclaims.analysis.weights import Weighting, weighted_matrix
+from evalclaims.matrix import Cells, Scores
+from evalclaims.table import system_names
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A benchmark under one weighting, with what its claims share."""
+
+    cells: Cells
+    raw: Scores
+    results: pd.DataFrame
+    weighting: Weighting
+    above_chance: bool
+    confidence: float
+    min_coverage: float
+    seed: int
+
+    @cached_property
+    def standings(self) -> Standings:
+        scores, mix = weighted_matrix(self.raw, self.weighting, above_chance=self.above_chance)
+        return Standings(scores, mix, self.confidence, self.min_coverage)
+
+    @cached_property
+    def board(self) -> pd.DataFrame:
+        table = self.standings.by_system()
+        return table.assign(name=system_names(table))
+
+    @cached_property
+    def channel(self) -> Channel | None:
+        return noise_channel(self.cells) if self.raw.binary and not self.above_chance else None

@@ -1,0 +1,170 @@
+"""The troubles that a claim must survive. One overturns it by taking its estimate to the line."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.analysis.evidence import Evidence
+from evalclaims.analysis.flaws import clean_bounds, score_span
+from evalclaims.analysis.flips import CRITICAL_CHANCE, flip_chances
+from evalclaims.analysis.tipping import crossfit_gaps, lead, task_gaps, worst_gap
+from evalclaims.analysis.weights import Mix, item_weights, restrict, task_mix, weighted_scores
+from evalclaims.claim import Tolerances
+from evalclaims.matrix import Scores, score_matrix
+from evalclaims.table import has_split, system_names
+
+FLIPS, MIX, LEAK, FLAGGED, MISSING = (
+    "label flips",
+    "task mix",
+    "unflagged flaws",
+    "flagged flaws",
+    "missing items",
+)
+_PAIR = np.array([0]), np.array([1])
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    overturns: bool | None  # None if it could not be made
+    outcome: str  # what it does to the claim, or what it needs
+    trouble: str = ""  # what the claim survives
+    numbers: dict[str, float] = field(default_factory=dict)
+
+
+def _worst_mix(pair: Scores, mix: Mix, factor: float, seed: int) -> tuple[float, str]:
+    """The first row's lead under the worst weights, and how they were found."""
+    if pair.has_items:
+        return crossfit_gaps(pair, mix, _PAIR, factor, seed)[0], "cross-fitted"
+    gaps, counts = task_gaps(pair.values, pair.starts, *_PAIR)
+    return worst_gap(mix.shares(counts), gaps, factor)[0], "on these scores, which overstates it"
+
+
+def _gap(pair: Scores, mix: Mix) -> float:
+    gaps, counts = task_gaps(pair.values, pair.starts, *_PAIR)
+    return lead(mix.shares(counts), gaps)[0]
+
+
+def _shared_checks(
+    pair: Scores, evidence: Evidence, tolerances: Tolerances, line: float, sign: int, what: str
+) -> list[Check]:
+    """Task mix and flagged flaws, for a pair whose gap is `sign` times the distance from `line`."""
+    mix, factor = evidence.standings.mix, tolerances.task_mix
+
+    def overturns(gap: float) -> bool:
+        # A tie is no lead, but a score on the line meets the threshold.
+        return bool(gap <= 0 if what == "gap" else gap < 0)
+
+    checks = [
+        Check(MIX, None, "it needs several tasks"),
+        Check(FLAGGED, None, "no item has a `flaw`"),
+    ]
+    if factor == 1:
+        checks[0] = Check(MIX, None, "its tolerance is a factor of 1")
+    elif len(mix.weights) > 1:
+        gap, how = _worst_mix(pair, mix, factor, evidence.seed)
+        trouble, value = f"task weights changed by a factor of {factor:g}", line + sign * gap
+        outcome = f"{trouble} bring the {what} to {value:.3g} ({how})"
+        checks[0] = Check(MIX, overturns(gap), outcome, trouble, {"under_mix": value})
+    if pair.flawed.any() and not pair.flawed.all():
+        gap = _gap(*restrict(pair, mix, ~pair.flawed))
+        value = line + sign * gap
+        outcome = f"on the sound items alone the {what} is {value:.3g}"
+        trouble = "dropping the flagged items"
+        checks[1] = Check(FLAGGED, overturns(gap), outcome, trouble, {"on_sound_items": value})
+    return checks
+
+
+def _no_flips(evidence: Evidence) -> Check:
+    needs = "raw scores" if evidence.above_chance else "right-or-wrong items"
+    return Check(FLIPS, None, f"it needs {needs}")
+
+
+def lead_checks(evidence: Evidence, a: int, b: int, tolerances: Tolerances) -> list[Check]:
+    """The checks of the claim that system `a` beats system `b`."""
+    scores, mix = evidence.standings.scores, evidence.standings.mix
+    pair, eta, fraction = (
+        scores.take(np.array([a, b])),
+        tolerances.label_flips,
+        tolerances.flawed_fraction,
+    )
+    gap, flips = _gap(pair, mix), _no_flips(evidence)
+    if evidence.channel:
+        raw = evidence.raw
+        found = flip_chances(
+            raw,
+            task_mix(raw, evidence.weighting),
+            evidence.channel,
+            (np.array([a]), np.array([b])),
+            [eta],
+        )
+        chance, trouble = found["p_flip"].item(), f"{_percent(eta)} more label flips"
+        outcome = f"{trouble} would erase the lead with a chance of {chance:.0%}"
+        flips = Check(FLIPS, bool(chance >= CRITICAL_CHANCE), outcome, trouble, {"p_flip": chance})
+    leak = Check(LEAK, None, "it needs scores on a bounded scale")
+    if span := score_span(scores):
+        left = gap - fraction * (span[1] - span[0])
+        trouble = f"{_percent(fraction)} of items being leaked"
+        leak = Check(
+            LEAK,
+            bool(left <= 0),
+            f"{trouble} could explain the lead",
+            trouble,
+            {"under_leak": left},
+        )
+    checks = [flips, leak, *_shared_checks(pair, evidence, tolerances, 0, 1, "gap")]
+    first, second = evidence.board.iloc[a], evidence.board.iloc[b]
+    if pd.isna(first["rank"]) or pd.isna(second["rank"]):
+        left = first.bound_low - second.bound_high
+        outcome, trouble = "the missing items could reverse it", "any scores on the missing items"
+        checks.append(Check(MISSING, not left > 0, outcome, trouble, {"with_missing_items": left}))
+    return checks
+
+
+def score_checks(
+    evidence: Evidence, row: int, threshold: float, at_least: bool, tolerances: Tolerances
+) -> list[Check]:
+    """The checks of the claim that a system scores at least, or at most, a threshold."""
+    scores, sign = evidence.standings.scores, 1 if at_least else -1
+    score, eta, fraction = (
+        evidence.board["score"].iloc[row],
+        tolerances.label_flips,
+        tolerances.flawed_fraction,
+    )
+
+    def check(name: str, key: str, value: float, trouble: str, verb: str) -> Check:
+        outcome = f"{trouble} {verb} bring the score to {value:.3g}"
+        return Check(name, bool(sign * (value - threshold) < 0), outcome, trouble, {key: value})
+
+    flips, leak = _no_flips(evidence), Check(LEAK, None, "it needs scores on a bounded scale")
+    if evidence.channel:
+        own = evidence.raw.take(np.array([row]))
+        weights = item_weights(own, task_mix(evidence.raw, evidence.weighting))[0]
+        value = (1 - eta) * score + eta * weights @ evidence.channel.mean[row]
+        flips = check(FLIPS, "under_flips", value, f"{_percent(eta)} more label flips", "would")
+    if span := score_span(scores):
+        value = float(clean_bounds(score, fraction, span[at_least], span))
+        leak = check(
+            LEAK, "under_leak", value, f"{_percent(fraction)} of items being flawed", "could"
+        )
+    # The threshold takes the place of a rival that scores the same on every item.
+    pair = scores.take(np.array([row, row]))
+    values = np.array([pair.values[0], np.full(len(pair.items), threshold)])[::sign]
+    against = replace(pair, values=values, runs=())
+    return [flips, leak, *_shared_checks(against, evidence, tolerances, threshold, sign, "score")]
+
+
+def contamination_needed(evidence: Evidence, row: int, threshold: float) -> float:
+    """The share of training items in the test at which Proposition 4 gives the threshold."""
+    if evidence.above_chance or not has_split(evidence.results, "train"):
+        return np.nan
+    train, found = score_matrix(evidence.results, "train"), evidence.board.iloc[row]
+    on_train = weighted_scores(train, task_mix(train))[system_names(train.systems) == found["name"]]
+    if len(on_train) == 0 or not found.score < threshold <= on_train[0]:
+        return np.nan
+    return (threshold - found.score) / (on_train[0] - found.score)
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"

@@ -1,0 +1,41 @@
+"""What an analysis contributes to the report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+from evalclaims.table import system_names
+
+Tables = Mapping[str, pd.DataFrame]
+OVERTURN = "What would overturn that?"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Plain text and tables only: the template escapes all of it."""
+
+    title: str
+    part: Literal["ranking", "score"]
+    text: list[str] = field(default_factory=list)
+    figures: dict[str, str] = field(default_factory=dict)  # name: caption
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # by the name of their file
+    answers: dict[str, str] = field(default_factory=dict)  # question: answer, for the first screen
+    skipped: str | None = None
+
+
+def names(values: pd.Series, most: int = 4) -> str:
+    """A few names in a sentence."""
+    shown = [*values[:most], *[f"{len(values) - most:,} more"] * (len(values) > most)]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def lead_pair(tables: Tables, name: str) -> pd.DataFrame:
+    """The rows of a table of pairs that set the first ranked model against the second."""
+    top, pairs = system_names(tables["leaderboard"].dropna(subset="rank"))[:2], tables[name]
+    return pairs[system_names(pairs, "_a").isin(top) & system_names(pairs, "_b").isin(top)]

@@ -1,0 +1,25 @@
+"""Give each claim a verdict."""
+
+from typing import Any
+
+from evalclaims.analysis.verdicts import judge_claims
+from evalclaims.claim import Claim, Tolerances
+from evalclaims.job import running
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params, results = snakemake.params, read_table(snakemake.input.results)
+    claims = [Claim(**claim) for claim in params.claims]
+    ranking = {key: params.ranking[key] for key in ("above_chance", "confidence")}
+    save(
+        judge_claims(
+            results,
+            claims,
+            Tolerances(**params.tolerances),
+            seed=params.seed,
+            **params.scoring,
+            **ranking,
+        )
+    )
