@@ -49,6 +49,7 @@ class Scores:
     runs: tuple[Run, ...] = ()  # empty unless there are two or more replicates
     scale: tuple[float, float] | None = None  # the lowest and highest possible score, if known
     lift: np.ndarray | None = None  # (systems, tasks): what a floor at chance added to each mean
+    scored: np.ndarray | None = None  # like values: the share of repeats that did not fail
 
     @property
     def has_items(self) -> bool:
@@ -77,8 +78,11 @@ class Scores:
         if not self.has_items or np.isnan(self.values).all():
             return None
         low, high = float(np.nanmin(self.values)), float(np.nanmax(self.values))
-        at_ends = np.count_nonzero(self.values == low) + np.count_nonzero(self.values == high)
-        if at_ends - 2 < PILE * np.count_nonzero(~np.isnan(self.values)):
+        at_ends = [np.count_nonzero(self.values == end) for end in (low, high)]
+        if sum(at_ends) - 2 < PILE * np.count_nonzero(~np.isnan(self.values)):
+            return None
+        # A pile at one end says nothing of the other, unless it is full marks out of 1.
+        if min(at_ends) < 2 and not (low >= 0 and high == 1):
             return None
         return (0.0, 1.0) if low >= 0 and high <= 1 else (low, high) if low < high else None
 
@@ -96,6 +100,16 @@ class Scores:
     def by_task(self) -> tuple[np.ndarray, np.ndarray]:
         """Each system's (systems, tasks) means, 0 where it has no item, and counts of items."""
         return task_means(self.values, self.starts)
+
+    @cached_property
+    def earned(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each system's (systems, tasks) sums and counts; a failed repeat is in neither."""
+        means, counts = self.by_task
+        if self.scored is None:
+            return means * counts, counts
+        share = np.nan_to_num(self.scored)
+        sums = np.add.reduceat(np.nan_to_num(self.values) * share, self.starts, axis=1)
+        return sums, np.add.reduceat(share, self.starts, axis=1)
 
     @cached_property
     def tasks(self) -> pd.DataFrame:
@@ -124,6 +138,7 @@ class Scores:
             values=self.values[rows][:, columns],
             n=None if self.n is None else self.n[rows][:, columns],
             stderr=None if self.stderr is None else self.stderr[rows][:, columns],
+            scored=None if self.scored is None else self.scored[rows][:, columns],
         )
 
 
@@ -199,6 +214,9 @@ def _constant(
         codes, levels = pd.factorize(table.numbers(rows, column))
     else:
         codes, levels = pd.factorize(rows[column])
+        blank = [level == "" or (column == "flaw" and level == 0) for level in levels]
+        if any(blank):  # False equals 0
+            codes = np.where(np.array(blank)[codes], -1, codes)
         levels = pd.Index(levels).astype(object).astype("str")
     given = codes >= 0
     chosen = np.full(len(owners), -1)
@@ -236,6 +254,9 @@ def from_cells(cells: Cells) -> Scores:
         stderr=errors.get("stderr"),
         averaged=cells.averaged,
         runs=_runs(cells, score),
+        scored=cells.mean(1.0 - np.isnan(score))
+        if cells.averaged and np.isnan(score).any()
+        else None,
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from evalclaims.analysis.weights import Mix, task_errors
+from evalclaims.analysis.weights import Mix, item_weights, task_errors, weighted_scores
 from evalclaims.arrays import blocks, divide, task_means
 from evalclaims.matrix import Scores
 
@@ -127,13 +127,17 @@ def stated(values: np.ndarray, variances: np.ndarray, n: np.ndarray, mix: Mix) -
     weights = mix.shares(given)
     per_item = np.where(given & ~np.isnan(n), divide(weights, n, 0), 0)
     items = np.where(given, n, 0).sum(axis=1)
+    parts = weights**2 * np.where(given, variances, 0)
+    # Welch and Satterthwaite: the degrees of freedom are those of the tasks that dominate.
+    noise = np.nansum(parts**2 / np.maximum(n - 1, 1), axis=1)
+    df = np.fmin(items - given.sum(axis=1), divide(parts.sum(axis=1) ** 2, noise, np.inf))
     return Estimate(
         mean=(weights * np.where(given, values, 0)).sum(axis=1),
-        variance=(weights**2 * np.where(given, variances, 0)).sum(axis=1),
+        variance=parts.sum(axis=1),
         third=np.zeros(len(values)),
         heaviest=per_item.max(axis=1),
         typical=(weights * per_item).sum(axis=1),
-        df=np.where(np.isnan(items), np.inf, np.maximum(items - given.sum(axis=1), 1)),
+        df=np.maximum(df, 1),
         n=items,
     )
 
@@ -158,7 +162,8 @@ def system_estimates(scores: Scores, mix: Mix) -> Estimate:
             estimate.fill(rows, sampled(scores.values[rows], design)[0])
     if not scores.runs:
         return estimate
-    return _with_training(estimate, [run_scores(scores, mix)], scores.redrawn)
+    samples = [(run_scores(scores, mix), _run_concentration(scores, mix))]
+    return _with_training(estimate, samples, scores.redrawn)
 
 
 def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Estimate:
@@ -186,9 +191,11 @@ def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Es
         estimate.fill(rest[block], one_by_one(a[rest[block]], b[rest[block]]))
     if not scores.runs:
         return estimate
-    runs = run_scores(scores, mix)
+    runs, share = run_scores(scores, mix), _run_concentration(scores, mix)
     # Runs with one name share their data only if the data are redrawn for each.
-    samples = [runs[:, a] - runs[:, b]] if scores.redrawn else [runs[:, a], runs[:, b]]
+    samples = [(runs[:, a], share[a]), (runs[:, b], share[b])]
+    if scores.redrawn:
+        samples = [(runs[:, a] - runs[:, b], np.maximum(share[a], share[b]))]
     return _with_training(estimate, samples, scores.redrawn)
 
 
@@ -221,21 +228,40 @@ def _complete_pairs(
 
 
 def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
-    """The (runs, systems) score of each fitted model; NaN where a method lacks that run."""
-    table = []
+    """The (runs, systems) score of each fitted model; NaN where a method lacks that run.
+
+    A run that lacks a task is taken to be as far from its method there as on its other tasks.
+    """
+    table, (usual, sizes), overall = [], scores.by_task, weighted_scores(scores, mix)
     for run in scores.runs:
         values = np.full(scores.values.shape, np.nan)
         values[:, run.columns] = run.values
         means, counts = task_means(values, scores.starts)
-        table.append((means * mix.shares(counts)).sum(axis=1))
+        lacking = overall - (usual * mix.shares(sizes * (counts > 0))).sum(axis=1)
+        table.append((means * mix.shares(counts)).sum(axis=1) + lacking)
     return np.array(table)
 
 
-def _with_training(estimate: Estimate, samples: list[np.ndarray], redrawn: bool) -> Estimate:
+def _run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
+    """The sum of the squared weights of a system's runs: 1 / runs, if they are equal in size."""
+    tested = np.zeros(scores.values.shape)
+    for run in scores.runs:
+        tested[:, run.columns] += ~np.isnan(run.values)
+    each = divide(item_weights(scores, mix), tested, 0)
+    weights = [(each[:, run.columns] * ~np.isnan(run.values)).sum(axis=1) for run in scores.runs]
+    return np.square(weights).sum(axis=0)
+
+
+def _with_training(
+    estimate: Estimate, samples: list[tuple[np.ndarray, np.ndarray]], redrawn: bool
+) -> Estimate:
     """Add the variance between training runs. With one run of a method it is unknown: NaN."""
-    frames = [pd.DataFrame(sample) for sample in samples]
-    between = sum(frame.sem().to_numpy() ** 2 for frame in frames)
-    df = np.min([frame.count().to_numpy() for frame in frames], axis=0) - 1.0
+    between, counts = np.zeros(len(estimate.mean)), []
+    for runs, concentration in samples:
+        counts.append((~np.isnan(runs)).sum(axis=0))
+        share = np.maximum(concentration, divide(1.0, counts[-1]))
+        between += pd.DataFrame(runs).var().to_numpy() * share
+    df = np.min(counts, axis=0) - 1.0
     df[df < 1] = np.nan
     if redrawn:
         # The runs' spread already holds the items' sampling error.

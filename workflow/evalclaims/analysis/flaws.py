@@ -75,26 +75,31 @@ def bias_table(standings: Standings) -> pd.DataFrame:
         return skipped(COLUMNS, "The bias from flaws needs items with a `flaw`, and sound ones.")
     sound = restrict(scores, mix, ~flawed)
     board = Standings(*sound, standings.confidence, standings.min_coverage).by_system()
-    clean, weights, score = board["score"], item_weights(scores, mix), weighted_scores(scores, mix)
+    weights, score = item_weights(scores, mix), weighted_scores(scores, mix)
+    # Each part keeps the weights that its items have in the score, so that the parts add up.
+    earned = weights * np.nan_to_num(scores.values)
+    clean = pd.Series(divide(earned @ ~flawed, weights @ ~flawed))
+    below, above = board["score"] - board["score_low"], board["score_high"] - board["score"]
     tables = []
     for kind in (None, *sorted(scores.items["flaw"].dropna().unique())):
         items = flawed if kind is None else (scores.items["flaw"] == kind).to_numpy()
         on_flawed, fraction = score_intervals(*restrict(scores, mix, items), alpha), weights @ items
-        excess = on_flawed["score"] - clean
+        score_flawed = divide(earned @ items, fraction)
+        excess, untouched = score_flawed - clean, (fraction == 0) & ~np.isnan(score)
         # The two sets of items are apart, so their errors add in quadrature (Newcombe 1998).
-        down = np.hypot(on_flawed["score"] - on_flawed["score_low"], board["score_high"] - clean)
-        up = np.hypot(on_flawed["score_high"] - on_flawed["score"], clean - board["score_low"])
+        down = np.hypot(on_flawed["score"] - on_flawed["score_low"], above)
+        up = np.hypot(on_flawed["score_high"] - on_flawed["score"], below)
         table = scores.keys.assign(
             flaw=pd.Series(kind, clean.index, "str"),
             score=score,
             score_clean=clean,
-            score_flawed=on_flawed["score"],
-            fraction=fraction,
-            bias=(fraction * excess).where(fraction > 0, 0),
-            bias_low=(fraction * (excess - down)).where(fraction > 0, 0),
-            bias_high=(fraction * (excess + up)).where(fraction > 0, 0),
-            clean_low=board["score_low"],
-            clean_high=board["score_high"],
+            score_flawed=score_flawed,
+            fraction=np.where(np.isnan(score), np.nan, fraction),
+            bias=(fraction * excess).mask(untouched, 0),
+            bias_low=(fraction * (excess - down)).mask(untouched, 0),
+            bias_high=(fraction * (excess + up)).mask(untouched, 0),
+            clean_low=np.minimum(board["score_low"], clean),
+            clean_high=np.maximum(board["score_high"], clean),
             rank_clean=board["rank"],
             rank_clean_low=board["rank_low"],
             rank_clean_high=board["rank_high"],

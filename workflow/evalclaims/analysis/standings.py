@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from evalclaims.analysis import intervals
+from evalclaims.analysis import doubts, intervals
 from evalclaims.analysis.estimates import Estimate, known_errors, system_estimates
 from evalclaims.analysis.gaps import (
     Gaps,
@@ -93,11 +93,11 @@ def score_intervals(scores: Scores, mix: Mix, alpha: float) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "score": estimate.mean,
-            "stderr": np.sqrt(estimate.variance),
+            "stderr": np.where(np.isnan(estimate.mean), np.nan, np.sqrt(estimate.variance)),
             "score_low": low,
             "score_high": high,
             "n": estimate.n if scores.has_items or known_errors(scores) else np.nan,
-            "too_few": too_few(scores, estimate, exact),
+            "too_few": doubts.too_few(scores, estimate, exact),
         }
     )
 
@@ -107,20 +107,6 @@ def _binomial(scores: Scores) -> Estimate:
     n = counts.sum(axis=1, dtype=float)
     mean, unit = divide(np.rint(means * counts).sum(axis=1), n), divide(1.0, n)
     return Estimate(mean, divide(mean * (1 - mean), n - 1), 0 * n, unit, unit, n - 1, n)
-
-
-def too_few(scores: Scores, estimate: Estimate, exact: bool) -> np.ndarray:
-    if exact:
-        return np.zeros(len(estimate.mean), bool)
-    if scores.runs:
-        return ~(estimate.df >= 4)
-    # A stated error of 0 with no n says nothing of the sample.
-    blind = (estimate.variance == 0) & (estimate.heaviest == 0)
-    return (
-        intervals.too_few(estimate, scale_of(scores) is not None)
-        | blind
-        | np.isnan(estimate.variance)
-    )
 
 
 @dataclass(frozen=True)
@@ -155,13 +141,19 @@ class Standings:
         # Gaps are over shared items and ranks over a system's own, so they can disagree.
         best, worst = np.minimum(1 + losses, rank), np.maximum(ranked.sum() - wins, rank)
         floor, ceiling = self._bounds(covered)
+        low, high, lacking = self._over_all_tasks(table)
+        remarks = [
+            f"Not ranked: covers {share:.1%} of the benchmark. "
+            if not has_rank
+            else f"Lacks {tasks:,} of the tasks, which widens its interval. " * (tasks > 0)
+            for share, has_rank, tasks in zip(covered, ranked, lacking.tolist(), strict=True)
+        ]
+        note = (remarks + doubts.notes(scores, low, table["too_few"])).str.strip()
         columns = {
             **table[["score", "stderr"]],
             # The missing items of an unranked system may well differ from those it has.
-            "score_low": table["score_low"].mask(~ranked & (floor < table["score_low"]), floor),
-            "score_high": table["score_high"].mask(
-                ~ranked & (ceiling > table["score_high"]), ceiling
-            ),
+            "score_low": low.mask(~ranked & (floor < low), floor),
+            "score_high": high.mask(~ranked & (ceiling > high), ceiling),
             "rank": pd.arrays.IntegerArray(rank, ~ranked),
             "rank_low": pd.arrays.IntegerArray(best, ~ranked),
             "rank_high": pd.arrays.IntegerArray(worst, ~ranked),
@@ -170,9 +162,7 @@ class Standings:
             "bound_low": floor,
             "bound_high": ceiling,
             **table[["n", "too_few"]],
-            "note": self._notes(
-                table["score_low"], table["too_few"], np.where(ranked, np.nan, covered)
-            ),
+            "note": note.replace("", None),
         }
         return pd.concat([scores.keys, pd.DataFrame(columns)], axis=1)
 
@@ -195,7 +185,8 @@ class Standings:
         at = first * (2 * len(scores.values) - first - 1) // 2 + second - first - 1
         gaps, adjusted = self.gaps.take(at), self.p_adjusted[at]
         low, high = gap_intervals(scores, self.mix, gaps, alpha)
-        few = too_few(scores, gaps.estimate, gaps.only_b is not None)
+        few = doubts.too_few_shared(scores, gaps)
+        note = doubts.notes(scores, low, few).replace("", None)
         counted = scores.has_items or known_errors(scores) is not None
         table = scores.pair_keys(gaps.a, gaps.b).assign(
             gap=gaps.estimate.mean,
@@ -207,7 +198,7 @@ class Standings:
             n=gaps.estimate.n if counted else np.nan,
             items_needed=np.where(counted & ~(adjusted < alpha), self._items_needed(gaps), np.nan),
             too_few=few,
-            note=self._notes(low, few, None).mask(np.isnan(gaps.estimate.mean), "No shared items."),
+            note=note.mask(np.isnan(gaps.estimate.mean), "No shared items."),
         )
         return self._described(table)
 
@@ -224,37 +215,39 @@ class Standings:
         growth += divide(2 * estimate.heaviest * (top - bottom), estimate.mean)
         return np.ceil(np.maximum(estimate.n * growth, estimate.n + 1))
 
+    def _ends(self) -> intervals.Bounds:
+        """The worst and best that a missing item could score; NaN if the scale has no ends."""
+        scores = self.scores
+        shares = not scores.has_items and not ((scores.values < 0) | (scores.values > 1)).any()
+        bottom, top = scores.bounds or ((0, 1) if shares else (np.nan, np.nan))
+        return bottom, top
+
     def _bounds(self, covered: np.ndarray) -> intervals.Interval:
         """The score if every missing item were scored worst, and best."""
-        values = self.scores.values
-        means, counts = self.scores.by_task
-        earned = means * counts / np.bincount(self.scores.task_of) @ self.mix.weights
-        shares = not self.scores.has_items and not ((values < 0) | (values > 1)).any()
-        bottom, top = self.scores.bounds or ((0, 1) if shares else (np.nan, np.nan))
-        low, high = (np.where(covered < 1, (1 - covered) * end, 0) for end in (bottom, top))
-        return earned + low, earned + high
+        earned = self.scores.earned[0] / np.bincount(self.scores.task_of) @ self.mix.weights
+        low, high = (earned + np.where(covered < 1, (1 - covered) * end, 0) for end in self._ends())
+        return low if self.scores.lift is None else np.maximum(low, 0), high
 
-    def _notes(self, low: np.ndarray, few: np.ndarray, uncovered: np.ndarray | None) -> pd.Series:
-        scores = self.scores
-        units = (
-            "training runs" if scores.runs else "clusters" if "cluster" in scores.items else "items"
+    def _over_all_tasks(self, table: pd.DataFrame) -> tuple[pd.Series, pd.Series, np.ndarray]:
+        """Intervals that allow for any score on a task that a system lacks, and such tasks' number.
+
+        Tasks differ too much for one to be missing at random. Without ends to the scale, the
+        range of the task means stands in.
+        """
+        (means, counts), low, high = self.scores.by_task, table["score_low"], table["score_high"]
+        lacking = counts == 0
+        sampled = not self.scores.has_items and not known_errors(self.scores)
+        if sampled or lacking.all() or not lacking.any():
+            return low, high, np.zeros(len(table), int)
+        bottom, top = self._ends()
+        if np.isnan(bottom):
+            bottom, top = means[~lacking].min(), means[~lacking].max()
+        weight = lacking @ self.mix.weights
+        return (
+            low - weight * np.maximum(low - (bottom if self.scores.lift is None else 0), 0),
+            high + weight * np.maximum(top - high, 0),
+            lacking.sum(axis=1),
         )
-        absent = f"No interval: it needs two or more {units}."
-        if not scores.has_items and not scores.runs:
-            units = "items" if known_errors(scores) else "tasks"
-            absent = "No interval: it needs `item`, or `n` or `stderr` on every task."
-        notes = np.where(
-            np.isnan(low),
-            absent,
-            np.where(few, f"Too few {units}: the interval may be too narrow.", ""),
-        )
-        if uncovered is not None:
-            unranked = [
-                f"Not ranked: covers {x:.1%} of the benchmark. " if x >= 0 else ""
-                for x in uncovered
-            ]
-            notes = np.char.add(unranked, notes)
-        return pd.Series([note.strip() or None for note in notes], dtype="str")
 
     def _described(self, table: pd.DataFrame) -> pd.DataFrame:
         method = method_of(self.scores, self.mix)

@@ -167,7 +167,9 @@ def tipping_table(
         )
     gaps, counts = task_gaps(scores.values, scores.starts, *pairs)
     weights = mix.shares(counts)
-    behind = lead(weights, gaps) < 0
+    # A tie is turned by its first task gap, since the order of names must change no number.
+    total, first = lead(weights, gaps), gaps[np.arange(len(gaps)), (gaps != 0).argmax(axis=1)]
+    behind = np.where(total == 0, first, total) < 0
     a, b = np.where(behind, pairs[::-1], pairs)
     gaps[behind] *= -1
     total, shared = lead(weights, gaps), counts.any(axis=1)

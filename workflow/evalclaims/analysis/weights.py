@@ -34,8 +34,8 @@ def task_mix(scores: Scores, weighting: Weighting = None) -> Mix:
     within = 1 / groups.map(groups.value_counts()).to_numpy(float)
     if weighting is None:
         weighting = "item" if scores.has_items else "group" if "group" in scores.items else "task"
-    if isinstance(weighting, Mapping):
-        name, raw = "custom", _custom_weights(scores.tasks, within, weighting)
+    if isinstance(weighting, Mapping | pd.Series):
+        name, raw = "custom", _custom_weights(scores.tasks, within, dict(weighting))
     else:
         require_known(weighting, ("item", "task", "group"), "weighting", "weighting")
         name = weighting
@@ -107,7 +107,9 @@ def task_errors(scores: Scores) -> tuple[np.ndarray, np.ndarray] | None:
     stderr = unknown if scores.stderr is None else scores.stderr
     if scores.scale or not ((scores.values < 0) | (scores.values > 1)).any():
         spread = np.maximum(scores.values * (1 - scores.values), 0)
-        stderr = np.where(np.isnan(stderr), np.sqrt(divide(spread, np.maximum(n - 1, 0))), stderr)
+        # One item shows no spread, so it gets the largest there can be.
+        variance = np.where(n == 1, 0.25, divide(spread, np.maximum(n - 1, 0)))
+        stderr = np.where(np.isnan(stderr), np.sqrt(variance), stderr)
         n = np.where(np.isnan(n), divide(spread, stderr**2) + 1, n)
     return stderr, n
 
@@ -129,7 +131,7 @@ def _custom_weights(
 ) -> np.ndarray:
     raw = np.zeros(len(tasks))
     for name, weight in weighting.items():
-        members = task_members(tasks, name, "weighting")
+        members = task_members(tasks, str(name), "weighting")
         if not isinstance(weight, Real) or not 0 <= float(weight) < np.inf:
             raise InputError(
                 f"the weight of {name!r} is {weight!r}",
@@ -164,7 +166,7 @@ def item_weights(scores: Scores, mix: Mix) -> np.ndarray:
 
 def coverage(scores: Scores, mix: Mix) -> np.ndarray:
     """The share of the benchmark's weight on which each system has a score."""
-    _, counts = scores.by_task
+    _, counts = scores.earned
     return np.round(counts / np.bincount(scores.task_of) @ mix.weights, 12)
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from evalclaims.analysis.doubts import too_few_shared
 from evalclaims.analysis.gaps import gap_intervals
-from evalclaims.analysis.standings import Standings, too_few
+from evalclaims.analysis.standings import Standings
 from evalclaims.analysis.weights import Weighting, weighted_matrix
 from evalclaims.calibration.tally import NOMINAL, Outcome, covers
 from evalclaims.matrix import Scores
@@ -43,7 +44,7 @@ def judged(
     scores, mix = weighted_matrix(scores, weighting, above_chance=above_chance)
     standings = Standings(scores, mix, NOMINAL, min_coverage=0)
     board, gaps = standings.by_system(), standings.gaps
-    few = too_few(scores, gaps.estimate, gaps.only_b is not None)
+    few = too_few_shared(scores, gaps)
     best, worst = (board[name].to_numpy(float) for name in ("rank_low", "rank_high"))
     # Tied models could stand in any order, so the interval must hold all their places.
     ahead = np.round(truth[:, None] - truth, 12)

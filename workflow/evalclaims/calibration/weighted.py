@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
+from evalclaims.arrays import divide
 from evalclaims.calibration.tally import Outcome, Scenario
 from evalclaims.calibration.truths import FIELD, SIZES, judged, latent, marks, matrix
 from evalclaims.matrix import Run
@@ -22,6 +23,14 @@ def tasks(
     values = marks(accuracy[:, task], latent(rng, len(accuracy), len(task)))
     values[rng.random(values.shape) < lost] = np.nan
     return judged(matrix(values, {"task": task}), accuracy.mean(axis=1), "task")
+
+
+def lacking_a_task(rng: Generator, n: int) -> dict[str, Outcome]:
+    """Each model was not run on another of the tasks, and none is a random sample."""
+    accuracy, task = FIELD[:, None] + PROFILES, np.repeat(np.arange(6), n // 6)
+    values = marks(accuracy[:, task], latent(rng, len(FIELD), len(task)))
+    values[PROFILES[:, task] == PROFILES.min()] = np.nan
+    return {"score": judged(matrix(values, {"task": task}), FIELD, "task")["score"]}
 
 
 def above_chance(rng: Generator, n: int) -> dict[str, Outcome]:
@@ -42,13 +51,24 @@ def task_level(rng: Generator, n: int, known: str) -> dict[str, Outcome]:
     return judged(replace(scores, items=scores.items[["task"]]), FIELD)
 
 
+def percentages(rng: Generator, n: int) -> dict[str, Outcome]:
+    """Stated errors on a scale whose ends are not known."""
+    accuracy = np.array([0.99, 0.97, 0.9, 0.8, 0.5])
+    share = marks(accuracy, latent(rng, len(accuracy), n)).mean(axis=1, keepdims=True)
+    stderr = 100 * np.sqrt(share * (1 - share) / (n - 1))
+    scores = matrix(100 * share, binary=False, n=0 * share + n, stderr=stderr)
+    return judged(replace(scores, items=scores.items[["task"]]), 100 * accuracy)
+
+
 def resampled_tasks(rng: Generator, count: int) -> dict[str, Outcome]:
     values = ndtr((ndtri(FIELD)[:, None] * np.sqrt(1.25)) + 0.5 * latent(rng, len(FIELD), count))
     scores = matrix(values, {"task": np.arange(count)})
     return judged(replace(scores, items=scores.items[["task"]]), FIELD)
 
 
-def training_runs(rng: Generator, count: int, redrawn: bool, n: int = 500) -> dict[str, Outcome]:
+def training_runs(
+    rng: Generator, count: int, redrawn: bool, n: int = 500, kept: float = 1
+) -> dict[str, Outcome]:
     difficulty = rng.normal(size=n)
     values = np.full((count, len(FIELD), n * count if redrawn else n), np.nan)
     runs = []
@@ -57,9 +77,11 @@ def training_runs(rng: Generator, count: int, redrawn: bool, n: int = 500) -> di
         luck = rng.normal(size=(len(FIELD), 1))
         own = rng.normal(size=(len(FIELD), n))
         normals = np.sqrt(0.5) * difficulty + np.sqrt(0.02) * luck + np.sqrt(0.48) * own
-        runs.append(Run(str(run), np.arange(n) + redrawn * run * n, marks(FIELD, normals)))
+        right = marks(FIELD, normals)
+        right[:, int(kept * n) if run else n :] = np.nan
+        runs.append(Run(str(run), np.arange(n) + redrawn * run * n, right))
         values[run][:, runs[-1].columns] = runs[-1].values
-    averaged = np.nanmean(values, axis=0)
+    averaged = divide(np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0))
     return judged(matrix(averaged, binary=True, averaged=not redrawn, runs=tuple(runs)), FIELD)
 
 
@@ -80,12 +102,15 @@ SCENARIOS: dict[str, Scenario] = {
         )
     },
     "equal tasks, 15% missing, n=200": partial(tasks, sizes=[33] * 6, accuracy=_PLAIN, lost=0.15),
+    "each model lacks its worst task, n=2000": partial(lacking_a_task, n=2000),
     **{f"above chance, n={n}": partial(above_chance, n=n) for n in SIZES},
     **{
         f"task-level with {known}, n={n}": partial(task_level, n=n, known=known)
         for known in ("n", "stderr")
         for n in SIZES
     },
+    **{f"task-level percentages, n={n}": partial(percentages, n=n) for n in SIZES},
+    "5 training runs, one with most items": partial(training_runs, count=5, redrawn=True, kept=0.1),
     **{f"task-level alone, {k} tasks": partial(resampled_tasks, count=k) for k in (6, 60)},
     **{
         f"{count} training runs, {data} items": partial(training_runs, count=count, redrawn=redrawn)

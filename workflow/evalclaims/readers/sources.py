@@ -38,6 +38,8 @@ def read(path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any) 
     lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
     `attrs["notes"]` says how the files were read. `attrs["warnings"]` are also raised as warnings.
     """
+    if isinstance(path, pd.DataFrame):
+        raise InputError("read takes a path, not a DataFrame", "Pass the table to an analysis")
     paths = [str(one) for one in (path if isinstance(path, list | tuple) else [path])]
     results = read_sources([validated(Source, {**options, "path": paths}, "read")])
     for text in results.attrs["warnings"]:
