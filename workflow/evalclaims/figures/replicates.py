@@ -1,5 +1,6 @@
 """Methods against models: the rank of each training run beside its method's."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -37,11 +38,12 @@ def draw(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | None = None) -
 def _crossings(ax: Axes, crossings: pd.DataFrame) -> None:
     ax.clear()
     ax.axvspan(0, 1, color="#EEEEEE")
-    ax.hist(crossings["p_star"].dropna(), bins=16, color=PALETTE[1])
+    runs, *_ = ax.hist(crossings["p_star"].dropna(), bins=16, color=PALETTE[1])
     ax.set(
         title="Where the tuned pair crosses",
         xlabel="p* (a real mix only where shaded)",
         ylabel="runs",
+        ylim=(0, np.max(runs) + 1),
     )
     ax.spines["left"].set_visible(True)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))

@@ -67,9 +67,7 @@ def _pairs(pairs: pd.DataFrame, alpha: float) -> Section:
         return Section("Pairs", "ranking", skipped="Comparing needs a second `model`.")
     text = (
         f"Of the {count(len(pairs), 'stored pair')}, {(pairs['p_adjusted'] < alpha).sum():,} "
-        "differ "
-        "significantly after Holm's adjustment over all pairs. Each gap is over the items that "
-        "both "
-        "models have, and its interval holds for that pair alone."
+        "differ significantly after Holm's adjustment over all pairs. Each gap is over the items "
+        "that both models have, and its interval holds for that pair alone."
     )
     return Section("Pairs", "ranking", [text], tables={"pairs": pairs.drop(columns="too_few")})

@@ -45,14 +45,13 @@ def _overturn(top: pd.DataFrame, tolerance: float) -> str:
         return f"No task mix: on every task, {first} beats each model that it leads."
     text = (
         f"On these items, moving {row['shift']:.1%} of the task weight to {row.shift_to} erases "
-        "the "
-        f"lead of {first} over {second}."
+        f"the lead of {first} over {second}."
     )
     if len(row.decisive_tasks):
         text += f" So does dropping any one of: {names(pd.Series(row.decisive_tasks))}."
     if not np.isnan(row.gap_crossfit):
         text += (
-            f" Noise exaggerates this: judged on held-out items, weights within a factor of "
+            f" Noise inflates such figures. On held-out items, weights within a factor of "
             f"{tolerance:g} take the gap from {row.gap:.3g} to {row.gap_crossfit:.3g}."
         )
     return text
