@@ -4,12 +4,16 @@
 # Every random stream derives from this seed and its own name.
 seed: 0
 
+# For public.yaml: a folder that holds the pinned files, in any layout. null: download them.
+data_folder: null
+
 benchmarks:
   - name: testbed
     kind: testbed
     # The paper's lesson: the same noise spares a ranking and breaks a score, and training items
     # in the test would make a memoriser look capable.
     tolerances: {label_flips: 0.1}
+    ratings: {judge: nll}
     claims:
       - {better: Logistic C=0.6, than: RBF SVM gamma=0.2}
       - model: Logistic C=0.6
@@ -27,8 +31,14 @@ benchmarks:
     kind: seeds
     claims:
       - {better: Logistic C=0.6, than: Tree depth 2}
+  # Does their ranking carry over to the real data sets that come with scikit-learn?
+  - name: testbed_transfer
+    kind: datasets
+  # The papers' own numbers, from config/reported/.
+  - name: reported
+    kind: reported
 
-# A benchmark can override any section from here to `scatter`.
+# A benchmark can override any section from here to `ratings`.
 
 scoring:
   # item, task, group, or a mapping from tasks or groups to weights.
@@ -87,6 +97,28 @@ scatter:
   phis: [0.75]
   etas: [0.2, 0.4]
 
+transfer:
+  # Tasks, groups or patterns such as "mmlu_*". Without targets, transfer is not measured.
+  targets: []
+  # Empty: every task. A target is always left out of the source's average.
+  sources: []
+  # The pool: patterns of model names (empty: all), and limits on the `size` column.
+  models: []
+  min_size: null
+  max_size: null
+  top_k: 5
+
+ratings:
+  # To rate a table of per-item scores, what decides each vote: `score`, or `nll` for the
+  # probability given to the label. null: only `kind: votes` gets ratings.
+  judge: null
+  # Scores this close tie. With a pass mark, only reaching it counts.
+  tie_margin: 0
+  pass_mark: null
+  # Other pools to rate in: the top k alone, and each opponent dropped or present this many times.
+  top: [3, 5, 10, 20]
+  copies: 5
+
 # For `snakemake calibration`: simulations of each scenario.
 calibration:
   simulations: 1000
@@ -125,6 +157,9 @@ testbed:
 
   # Training runs of the `seeds` benchmark. Each redraws the data, with the tuned leak.
   seeds: 10
+
+  # The targets of the `datasets` benchmark, split with the same train_share.
+  datasets: [iris, wine, breast_cancer, digits]
 
   # Probabilities are kept this far from 0 and 1, so that the NLL is finite.
   probability_clip: 1.0e-6

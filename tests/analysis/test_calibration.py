@@ -2,10 +2,19 @@
 
 import pytest
 
-from evalclaims.calibration import binary, continuous, corrections, verdicts, weighted
+from evalclaims.calibration import (
+    binary,
+    continuous,
+    corrections,
+    ratings,
+    transfer,
+    verdicts,
+    weighted,
+)
 from evalclaims.calibration.tally import covers, tally
 
 SCENARIOS = binary.SCENARIOS | weighted.SCENARIOS | continuous.SCENARIOS | corrections.SCENARIOS
+SCENARIOS |= ratings.SCENARIOS | transfer.SCENARIOS
 
 
 @pytest.mark.parametrize(
@@ -21,6 +30,8 @@ SCENARIOS = binary.SCENARIOS | weighted.SCENARIOS | continuous.SCENARIOS | corre
         "5 training runs, redrawn items",
         "normal, n=200",
         "10% flawed, n=200",
+        "60 models in 12 families, correlation 0.5",
+        "3000 votes on 13 unequal prompts",
     ],
 )
 def test_intervals_cover_without_a_warning(name):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from workloads import ITEMS, MODELS, item_scores, seconds
+from workloads import ITEMS, MODELS, item_scores, seconds, votes
 
 import evalclaims
 from evalclaims.analysis import tipping
@@ -41,7 +41,7 @@ def ours():
             "score": marks.ravel(),
         }
     )
-    board = evalclaims.leaderboard
+    board, battles = evalclaims.leaderboard, votes()
     for name, job, work in (
         (
             "Score and rank intervals, binary",
@@ -56,6 +56,7 @@ def ours():
             "task weights",
             lambda: shifts_and_factors(from_array(marks, task, True)),
         ),
+        ("Ratings with intervals, 1 million votes", "ratings", lambda: evalclaims.ratings(battles)),
     ):
         yield name, job, seconds(work, 5)
 

@@ -9,8 +9,12 @@ _EXPORTS = {
     "compare": "analysis.standings",
     "flaw_bias": "analysis.flaws",
     "leaderboard": "analysis.standings",
+    "ratings": "analysis.ratings",
     "read": "readers.sources",
+    "read_votes": "readers.votes",
     "tipping_points": "analysis.tipping",
+    "transfer": "analysis.transfer",
+    "votes_from_scores": "analysis.judges",
 }
 __all__ = list(_EXPORTS)
 

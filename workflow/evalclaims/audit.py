@@ -14,6 +14,7 @@ from evalclaims.config import Config, load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
 from evalclaims.layout import AUDIT_MARK, ROOT
+from evalclaims.outputs import source_table, tables_of
 from evalclaims.readers.paths import expand_paths
 
 CONFIG_NAME = "config.yaml"
@@ -38,7 +39,8 @@ def audit(settings: dict[str, Any] | None, out: Path, cores: str, strict: bool) 
     # Imported late, so that a mistake in the flags is answered at once.
     from evalclaims.report import terminal
 
-    unread = {name: out / "results" / name for name in config.names("results")}
+    read = [b for b in config.benchmarks if b.kind in ("results", "votes")]
+    unread = [out / "results" / b.name / f"{source_table(b)}.parquet" for b in read]
     started, output = time.time() - 1, []
     command = [*snakemake_command(), "--configfile", CONFIG_NAME, "--cores", cores]
     with subprocess.Popen(
@@ -54,19 +56,19 @@ def audit(settings: dict[str, Any] | None, out: Path, cores: str, strict: bool) 
             output.append(line)
             if finished := re.match(r"Finished jobid: \d+ \(Rule: (\w+)\)", line):
                 rule = finished[1]
-                if rule == "read_results" and len(unread) == 1:
-                    print(terminal.what_was_read(unread.popitem()[1]))
+                if rule.startswith("read_") and len(unread) == 1:
+                    print(terminal.what_was_read(unread.pop()))
             elif steps := re.match(r"(\d+) of (\d+) steps", line):
                 print(f"[{steps[1]}/{steps[2]}] {rule.replace('_', ' ')}", file=sys.stderr)
     if process.returncode:
         return _report_failure(out, started, output)
-    for folder in unread.values():
-        print(terminal.what_was_read(folder))
-    for name in config.names("results"):
-        print(terminal.findings(out / "results" / name))
+    for file in unread:
+        print(terminal.what_was_read(file))
+    for benchmark in read:
+        print(terminal.findings(out / "results" / benchmark.name, tables_of(benchmark)))
     print(f"Config:  {out / CONFIG_NAME}")
-    supported = all(terminal.all_supported(out / "results" / b.name) for b in config.benchmarks)
-    if strict and not supported:
+    judged = [out / "results" / b.name for b in config.benchmarks if "claims" in tables_of(b)]
+    if strict and not (judged and all(map(terminal.all_supported, judged))):
         print("Not every claim is supported.", file=sys.stderr)
         return 1
     return 0

@@ -85,6 +85,9 @@ def _audit_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cores", default="all", help="cores to use (default: all)")
     parser.add_argument("--weighting", nargs="+", help="item, task, group, or NAME=WEIGHT pairs")
     parser.add_argument("--split", help="the split to score (default: test)")
+    parser.add_argument("--kind", choices=("results", "votes"), help="default: results")
+    parser.add_argument("--targets", nargs="+", help="tasks to which the ranking should transfer")
+    parser.add_argument("--sources", nargs="+", help="tasks that it comes from (default: the rest)")
     parser.add_argument("--claims", type=Path, metavar="FILE", help="a YAML list of claims")
     parser.add_argument(
         "--strict", action="store_true", help="exit with 1 unless every claim is supported"
@@ -161,7 +164,9 @@ def _audit(arguments: argparse.Namespace) -> int:
 def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given, as the keys of a benchmark."""
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    settings = {k: given[k] for k in ("name", *_LISTS, *_VALUES, "lower_is_better") if k in given}
+    settings = {
+        k: given[k] for k in ("name", "kind", *_LISTS, *_VALUES, "lower_is_better") if k in given
+    }
     for name in ("columns", "where", "exclude", "groups"):
         if name in given:
             settings[name] = _pairs(given[name], name)
@@ -175,6 +180,10 @@ def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
         settings["scale"] = _word_or_pairs(given["scale"], "scale")
     if "claims" in given:
         settings |= _claims(given["claims"])
+    if "sources" in given and "targets" not in given:
+        raise InputError("it needs --targets", "Name the tasks to be predicted", place="--sources")
+    if "targets" in given:
+        settings["transfer"] = {key: given.get(key, []) for key in ("sources", "targets")}
     scoring = {"split": given["split"]} if "split" in given else {}
     if "weighting" in given:
         scoring["weighting"] = _word_or_pairs(given["weighting"], "weighting")

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from evalclaims.claim import Claim, Tolerances
-from evalclaims.errors import InputError, listing
+from evalclaims.errors import InputError, listing, require_known
 from evalclaims.layout import DEFAULTS
-from evalclaims.readers.options import Names, ReadOptions, Source
+from evalclaims.public.pins import pinned_sources
+from evalclaims.readers.options import VOTE_COLUMNS, Names, ReadOptions, Source, VoteSource
 from evalclaims.strict import Share, Strict, validated
 from evalclaims.testbed.settings import Testbed
 
@@ -58,6 +59,23 @@ class Scatter(Strict):
     etas: list[Share]
 
 
+class Transfer(Strict):
+    sources: Names
+    targets: Names
+    models: Names
+    min_size: float | None
+    max_size: float | None
+    top_k: PositiveInt
+
+
+class Ratings(Strict):
+    judge: Literal["score", "nll"] | None
+    tie_margin: NonNegativeFloat
+    pass_mark: float | None
+    top: list[Annotated[int, Field(ge=2)]]
+    copies: int = Field(ge=2)
+
+
 class Analyses(Strict):
     """The sections that the config sets for all benchmarks, and that each may override."""
 
@@ -69,6 +87,8 @@ class Analyses(Strict):
     reweighting: Reweighting
     contamination: Contamination
     scatter: Scatter
+    transfer: Transfer
+    ratings: Ratings
 
     def settings(self, section: str) -> dict[str, Any]:
         """A section as plain values, which is what Snakemake can compare between runs."""
@@ -82,16 +102,28 @@ class Analyses(Strict):
 
 class Benchmark(Analyses, ReadOptions):
     name: str
-    kind: Literal["results", "testbed", "seeds"] = "results"
+    kind: Literal["results", "votes", "testbed", "seeds", "datasets", "reported"] = "results"
     claims: list[Claim] = Field(default_factory=list)
+    public: str | None = None
     path: Names | None = None
-    sources: list[Source] = Field(default_factory=list)
+    sources: list[dict[str, Any]] = Field(default_factory=list)
+
+    def _known_columns(self) -> tuple[str, ...]:
+        return *super()._known_columns(), *(VOTE_COLUMNS if self.kind == "votes" else ())
 
     def all_sources(self) -> list[Source]:
         """Its sources, each with the benchmark's options under its own."""
         shared = self.model_dump(include={*ReadOptions.model_fields}, exclude_unset=True)
-        own = [source.model_dump(exclude_unset=True) for source in self.sources]
-        return [Source(**_merged(shared, source)) for source in own or [{"path": self.path}]]
+        kind, found = VoteSource if self.kind == "votes" else Source, []
+        for number, own in enumerate(self.sources or [{"path": self.path}]):
+            try:
+                found.append(validated(kind, _merged(shared, own), "config"))
+            except InputError as error:
+                place = [f"sources[{number}]" * bool(self.sources), error.place]
+                raise InputError(
+                    error.cause, error.remedy, place=".".join(filter(None, place)) or None
+                ) from None
+        return found
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -101,17 +133,25 @@ class Benchmark(Analyses, ReadOptions):
                 "Use letters, digits, _ and -",
                 place="name",
             )
-        if self.kind == "results" and bool(self.path) == bool(self.sources):
+        reads = self.kind in ("results", "votes")
+        if reads and bool(self.path) == bool(self.sources):
             cause = "it has both `path` and `sources`" if self.path else "it has no `path`"
             raise InputError(cause, "Give a file, folder or glob as `path`, or list `sources`")
-        unused = self.model_fields_set & {"path", "sources", *ReadOptions.model_fields}
-        if self.kind != "results" and unused:
+        unused = self.model_fields_set & {"public", "path", "sources", *ReadOptions.model_fields}
+        if not reads and unused:
             raise InputError(f"a {self.kind} benchmark reads no file", f"Remove {listing(unused)}")
+        if self.claims and self.kind in ("votes", "datasets", "reported"):
+            raise InputError(f"a {self.kind} benchmark judges no claims", "Remove `claims`")
+        if self.public is not None:
+            require_known(self.public, pinned_sources(), "public source", "public")
+        if reads:
+            self.all_sources()
         return self
 
 
 class Config(Analyses):
     seed: NonNegativeInt
+    data_folder: str | None
     testbed: Testbed
     calibration: Calibration
     benchmarks: list[Benchmark] = Field(min_length=1)
@@ -123,7 +163,7 @@ class Config(Analyses):
         twice = {name for name in names if names.count(name) > 1}
         if twice:
             raise InputError(f"two are named {listing(twice)}", "Rename one", place="benchmarks")
-        if taken := {"calibration", "logs"}.intersection(names):
+        if taken := {"calibration", "downloads", "logs"}.intersection(names):
             raise InputError(
                 f"the name {listing(taken)} is taken", "Pick another", place="benchmarks"
             )

@@ -9,14 +9,16 @@ from pathlib import Path
 from evalclaims.config import load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
-from evalclaims.layout import code, report_code
-from evalclaims.outputs import FIGURES, FIGURES_OF, TABLES
+from evalclaims.layout import ROOT, code, report_code
+from evalclaims.outputs import FIGURES, REPORTED, figures_of, source_table, tables_of
+from evalclaims.public.pins import pinned_sources
 from evalclaims.readers.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
 
-STUDIES = ["binary", "weighted", "continuous", "corrections", "verdicts"]
+STUDIES = ["binary", "weighted", "continuous", "corrections", "verdicts", "transfer", "ratings"]
+CONVERTED = ["lm_harmony", "swebench", "terminalbench", "multi_prompt"]
 
 
 def checked(function, *arguments):
@@ -38,8 +40,14 @@ def watched_files(sources):
 CONFIG = checked(load_config, config)
 NAMES = [benchmark.name for benchmark in CONFIG.benchmarks]
 TESTBED = CONFIG.testbed.model_dump()
-SOURCES = {name: CONFIG.benchmark(name).all_sources() for name in CONFIG.names("results")}
-FILES = {name: checked(watched_files, sources) for name, sources in SOURCES.items()}
+SOURCES = {name: CONFIG.benchmark(name).all_sources() for name in CONFIG.names("results", "votes")}
+PUBLIC = {b.name: b.public for b in CONFIG.benchmarks if b.public}
+FILES = {
+    name: [] if name in PUBLIC else checked(watched_files, sources)
+    for name, sources in SOURCES.items()
+}
+# These kinds start from the testbed's data and fitted classifiers.
+ON_TESTBED = CONFIG.names("testbed", "datasets")
 
 
 def one_of(names):
@@ -56,24 +64,46 @@ def setting(key, name):
     return lambda wildcards: section(key)(wildcards)[name]
 
 
-def tuned_leak(wildcards):
-    """Studies share the testbed's leak where the config has a testbed."""
-    owner, *_ = [*CONFIG.names("testbed"), wildcards.name]
-    return f"results/{owner}/leak.parquet"
+def from_testbed(table):
+    """Studies share the testbed's files where the config has a testbed."""
+    return (
+        lambda wildcards: f"results/{[*CONFIG.names('testbed'), wildcards.name][0]}/{table}.parquet"
+    )
 
 
 def study_code(wildcards):
     return code("simulate", f"evalclaims.calibration.{wildcards.study}")
 
 
-def table_files(name, only=None):
-    tables = TABLES[CONFIG.benchmark(name).kind]
-    return [f"results/{name}/{table}.parquet" for table in tables if only is None or table in only]
+def table_files(name):
+    return [f"results/{name}/{table}.parquet" for table in tables_of(CONFIG.benchmark(name))]
 
 
 def figure_files(name, formats):
-    figures = FIGURES_OF[CONFIG.benchmark(name).kind]
+    figures = figures_of(CONFIG.benchmark(name))
     return expand("results/{name}/figures/{figure}.{end}", name=name, figure=figures, end=formats)
+
+
+def source_file(wildcards):
+    return f"results/{wildcards.name}/{source_table(CONFIG.benchmark(wildcards.name))}.parquet"
+
+
+def downloads(source):
+    return [f"results/downloads/{source}/{path}" for path in pinned_sources()[source].files]
+
+
+def credit(wildcards):
+    source = pinned_sources().get(PUBLIC.get(wildcards.name))
+    return source and f"Data: {source.credit}. From {source.repository} at {source.commit}."
+
+
+def transfer_settings(wildcards):
+    benchmark = CONFIG.benchmark(wildcards.name)
+    settings = benchmark.settings("transfer")
+    if benchmark.kind == "datasets":
+        settings["sources"] = settings["sources"] or ["testbed"]
+        settings["targets"] = settings["targets"] or TESTBED["datasets"]
+    return settings
 
 
 def claims(wildcards):
@@ -102,6 +132,9 @@ def reweighting_settings(wildcards):
 
 
 def source_files(wildcards):
+    if source := PUBLIC.get(wildcards.name):
+        converted = [f"results/downloads/{source}/converted.parquet"]
+        return converted if source in CONVERTED else downloads(source)
     # Snakemake takes braces for wildcards. `fingerprint` watches such files all the same.
     return [str(file) for file in FILES[wildcards.name] if not re.search("[{}<>]", str(file))]
 
@@ -118,17 +151,18 @@ def read_options(wildcards):
 
 
 def source_paths(wildcards):
-    return [source.path for source in SOURCES[wildcards.name]]
+    folder = f"results/downloads/{PUBLIC[wildcards.name]}/" if wildcards.name in PUBLIC else ""
+    return [[folder + path for path in source.path] for source in SOURCES[wildcards.name]]
 
 
 def figure_inputs(wildcards):
-    kind = CONFIG.benchmark(wildcards.name).kind
+    tables = tables_of(CONFIG.benchmark(wildcards.name))
     return {
         "code": code("render_figure", f"evalclaims.figures.{wildcards.figure}"),
         **{
             table: f"results/{wildcards.name}/{table}.parquet"
             for table in FIGURES[wildcards.figure]
-            if table in TABLES[kind]
+            if table in tables or table == FIGURES[wildcards.figure][0]
         },
     }
 
@@ -146,7 +180,7 @@ wildcard_constraints:
 
 
 onstart:
-    if CONFIG.names("testbed", "seeds"):
+    if ON_TESTBED or CONFIG.names("seeds"):
         checked(check_classifiers)
 
 

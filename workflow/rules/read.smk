@@ -17,7 +17,31 @@ rule read_results:
     params:
         seed=CONFIG.seed,
         options=read_options,
+        credit=credit,
         local_paths=source_paths,
         local_files=fingerprint,
     script:
         "../scripts/read_results.py"
+
+
+rule read_votes:
+    """Read a benchmark's pairwise votes."""
+    input:
+        files=source_files,
+        code=code("read_votes"),
+    output:
+        "results/{name}/votes.parquet",
+    log:
+        "results/{name}/logs/read_votes.log",
+    wildcard_constraints:
+        name=one_of(CONFIG.names("votes")),
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        options=read_options,
+        credit=credit,
+        local_paths=source_paths,
+        local_files=fingerprint,
+    script:
+        "../scripts/read_votes.py"

@@ -25,7 +25,7 @@ rule judge_claims:
 rule write_report:
     """Write one self-contained page for a benchmark."""
     input:
-        results="results/{name}/results.parquet",
+        source=source_file,
         tables=lambda wildcards: table_files(wildcards.name),
         figures=lambda wildcards: figure_files(wildcards.name, ["svg"]),
         code=report_code(),
@@ -50,7 +50,7 @@ rule write_index:
     """Link the reports of this run."""
     input:
         reports=expand("results/{name}/report.html", name=NAMES),
-        tables=[table_files(name, ["leaderboard", "pairs", "claims"]) for name in NAMES],
+        tables=[table_files(name) for name in NAMES],
         code=code("write_index") + report_code(),
     output:
         "results/index.html",

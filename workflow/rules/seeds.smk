@@ -4,7 +4,7 @@
 rule run_seed:
     """Redraw the data, retrain every classifier and score its test predictions."""
     input:
-        leak=tuned_leak,
+        leak=from_testbed("leak"),
         code=code("run_seed"),
     output:
         "results/{name}/seeds/{replicate}.parquet",

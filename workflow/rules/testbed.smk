@@ -11,7 +11,7 @@ rule tune_leak:
     log:
         "results/{name}/logs/tune_leak.log",
     wildcard_constraints:
-        name=one_of(CONFIG.names("testbed", "seeds")),
+        name=one_of(ON_TESTBED + CONFIG.names("seeds")),
     conda:
         ENVIRONMENT
     params:
@@ -33,7 +33,7 @@ rule generate_data:
     log:
         "results/{name}/logs/generate_data.log",
     wildcard_constraints:
-        name=one_of(CONFIG.names("testbed")),
+        name=one_of(ON_TESTBED),
     conda:
         ENVIRONMENT
     params:
@@ -53,7 +53,7 @@ rule train_classifiers:
     log:
         "results/{name}/logs/train_classifiers.log",
     wildcard_constraints:
-        name=one_of(CONFIG.names("testbed")),
+        name=one_of(ON_TESTBED),
     conda:
         ENVIRONMENT
     threads: 2
@@ -75,7 +75,7 @@ rule cache_predictions:
     log:
         "results/{name}/logs/cache_predictions.log",
     wildcard_constraints:
-        name=one_of(CONFIG.names("testbed")),
+        name=one_of(ON_TESTBED),
     conda:
         ENVIRONMENT
     threads: 2

@@ -12,7 +12,7 @@ snakemake: Any
 with running(snakemake):
     tables = {Path(path).stem: read_table(path) for path in snakemake.input.tables}
     figures = {Path(path).stem: Path(path).read_bytes() for path in snakemake.input.figures}
-    record, name = read_record(snakemake.input.results), snakemake.wildcards.name
+    record, name = read_record(snakemake.input.source), snakemake.wildcards.name
     write_text(
         report_html(name, record, tables, figures, snakemake.params.command), snakemake.output[0]
     )

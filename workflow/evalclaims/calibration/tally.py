@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from evalclaims.seeds import stream
 
@@ -26,7 +27,7 @@ Scenario = Callable[[np.random.Generator], Mapping[str, Outcome]]
 
 
 def covers(
-    low: np.ndarray, high: np.ndarray, truth: np.ndarray, warned: np.ndarray | bool
+    low: ArrayLike, high: ArrayLike, truth: np.ndarray | float, warned: np.ndarray | bool
 ) -> Outcome:
     """A missing interval counts as a miss that was warned of."""
     low, high = np.asarray(low, float), np.asarray(high, float)

@@ -46,11 +46,16 @@ def judged(
     board, gaps = standings.by_system(), standings.gaps
     few = too_few_shared(scores, gaps)
     best, worst = (board[name].to_numpy(float) for name in ("rank_low", "rank_high"))
-    # Tied models could stand in any order, so the interval must hold all their places.
     ahead = np.round(truth[:, None] - truth, 12)
-    ranks_hold = (best <= 1 + (ahead < 0).sum(axis=1)) & (worst >= (ahead <= 0).sum(axis=1))
     return {
         "score": covers(board["score_low"], board["score_high"], truth, board["too_few"]),
         "gap": covers(*gap_intervals(scores, mix, gaps, 1 - NOMINAL), ahead[gaps.a, gaps.b], few),
-        "ranks": Outcome(ranks_hold.all(), worst - best, bool(few.any())),
+        "ranks": Outcome(ranks_hold(best, worst, truth), worst - best, bool(few.any())),
     }
+
+
+def ranks_hold(best: np.ndarray, worst: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Tied models could stand in any order, so each interval must hold all their places."""
+    ahead = np.round(truth[:, None] - truth, 12)
+    holds = (best <= 1 + (ahead < 0).sum(axis=1)) & (worst >= (ahead <= 0).sum(axis=1))
+    return np.array(holds.all())

@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
-from evalclaims.errors import InputError, require_known
+from evalclaims.errors import InputError, listing, require_known
 from evalclaims.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.strict import Strict
 
 # Columns that only a source has. They are used up in making the results table.
 SOURCE_COLUMNS = ("metric", "successes", "trials")
+VOTE_COLUMNS = ("model_a", "model_b", "winner", "count", "cluster")
 
 
 def _as_list(given: Any) -> Any:
@@ -52,13 +53,15 @@ class ReadOptions(Strict):
             return {"model": given, "task": given}
         return given
 
+    def _known_columns(self) -> tuple[str, ...]:
+        return *TEXT, *NUMBERS, *SOURCE_COLUMNS
+
     @model_validator(mode="after")
     def _our_columns(self) -> Self:
         for option in ("columns", "constants", "aliases"):
             for name in getattr(self, option):
                 if not name.startswith(FACTOR_PREFIX):
-                    ours = (*TEXT, *NUMBERS, *SOURCE_COLUMNS)
-                    require_known(name, ours, "results column", option)
+                    require_known(name, self._known_columns(), "results column", option)
         try:
             "".encode(codecs.lookup(self.encoding or "utf-8").name)
         except LookupError:
@@ -72,3 +75,21 @@ class Source(ReadOptions):
     """Files that are read with the same options."""
 
     path: Names = Field(min_length=1)
+
+
+class VoteSource(Source):
+    """Files of pairwise votes, to which only some of the options apply."""
+
+    def _known_columns(self) -> tuple[str, ...]:
+        return *VOTE_COLUMNS, "model", "task"
+
+    @model_validator(mode="after")
+    def _for_votes(self) -> Self:
+        usable = {"path", "columns", "where", "exclude", "aliases", "sheet", "encoding"}
+        if others := self.model_fields_set - usable:
+            raise InputError(f"{listing(sorted(others))} does not apply to votes", "Remove it")
+        for name, theirs in self.columns.items():
+            require_known(name, VOTE_COLUMNS, "votes column", "columns")
+            if len(theirs) > 1:
+                raise InputError(f"{name!r} has several columns", "Name one", place="columns")
+        return self

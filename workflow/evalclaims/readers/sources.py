@@ -38,13 +38,16 @@ def read(path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any) 
     lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
     `attrs["notes"]` says how the files were read. `attrs["warnings"]` are also raised as warnings.
     """
-    if isinstance(path, pd.DataFrame):
-        raise InputError("read takes a path, not a DataFrame", "Pass the table to an analysis")
-    paths = [str(one) for one in (path if isinstance(path, list | tuple) else [path])]
-    results = read_sources([validated(Source, {**options, "path": paths}, "read")])
+    results = read_sources([validated(Source, {**options, "path": source_paths(path)}, "read")])
     for text in results.attrs["warnings"]:
         warnings.warn(text, InputWarning, stacklevel=2)
     return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
+
+
+def source_paths(path: str | os.PathLike | Sequence[str | os.PathLike]) -> list[str]:
+    if isinstance(path, pd.DataFrame):
+        raise InputError("it needs a path, not a DataFrame", "Pass the table to an analysis")
+    return [str(one) for one in (path if isinstance(path, list | tuple) else [path])]
 
 
 def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
@@ -71,7 +74,7 @@ def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
         "notes": [_without_folders(text, opened) for text in notes.notes],
         "warnings": [_without_folders(text, opened) for text in notes.warnings],
         "counts": table.counts(results),
-        "inputs": [_provenance(file) for file in opened],
+        "inputs": [provenance(file) for file in opened],
     }
     return results
 
@@ -83,7 +86,7 @@ def _without_folders(text: str, files: list[Path]) -> str:
     return text
 
 
-def _provenance(file: Path) -> dict[str, str]:
+def provenance(file: Path) -> dict[str, str]:
     with file.open("rb") as content:
         return {"file": file.name, "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
 

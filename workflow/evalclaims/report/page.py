@@ -17,11 +17,11 @@ from markupsafe import Markup
 
 from evalclaims.errors import printable
 from evalclaims.report.cells import cell_text, is_numeric
-from evalclaims.report.section import Section, Tables, count
-from evalclaims.report.sections import MODULES
+from evalclaims.report.section import OVERTURN, Section, Tables, count
+from evalclaims.report.sections import MODULES, ON_REQUEST
 
 # The leaderboard is what readers search; of other tables the page shows the start.
-MOST_ROWS: dict[str, int] = defaultdict(lambda: 200, leaderboard=2000)
+MOST_ROWS: dict[str, int] = defaultdict(lambda: 200, leaderboard=2000, ratings=2000)
 PACKAGES = ("evalclaims", "snakemake", "numpy", "pandas", "scipy", "scikit-learn", "matplotlib")
 
 
@@ -60,7 +60,12 @@ def report_html(
             claims=claims.to_dict("records"),
             no_claims=claims.attrs.get("skipped"),
             sections=[section for section in sections if not section.skipped],
-            skipped=[section for section in sections if section.skipped],
+            skipped=[section for section in sections if section.skipped]
+            + [
+                Section(title, "ranking", skipped=reason)
+                for table, (title, reason) in ON_REQUEST.items()
+                if "leaderboard" in tables and table not in tables
+            ],
             figures={key: _image(svg) for key, svg in figures.items()},
             command=command,
             settings=json.dumps(record["settings"] | settings, indent=1, ensure_ascii=False),
@@ -70,11 +75,15 @@ def report_html(
 
 
 def index_html(reports: Mapping[str, Tables]) -> str:
-    """Links to the reports, each with its first answer and its verdicts."""
+    """Links to the reports, each with its answers and its verdicts."""
     entries = [
         {
             "name": name,
-            "answer": next(iter(answers_of(all_sections(tables)).values()), [""])[0],
+            "answers": [
+                (question, answers[0])
+                for question, answers in answers_of(all_sections(tables)).items()
+                if question != OVERTURN
+            ],
             "claims": tables.get("claims", pd.DataFrame()).to_dict("records"),
         }
         for name, tables in reports.items()

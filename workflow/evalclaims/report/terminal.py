@@ -11,8 +11,8 @@ from evalclaims.table import system_names
 MOST_ROWS = 20
 
 
-def what_was_read(folder: Path) -> str:
-    record = read_record(folder / "results.parquet")
+def what_was_read(file: Path) -> str:
+    record = read_record(file)
     counts = {"files": len(record["inputs"]), **record["counts"]}
     sizes = [f"{n:,} {name[:-1] if n == 1 else name}" for name, n in counts.items()]
     lines = [
@@ -23,32 +23,42 @@ def what_was_read(folder: Path) -> str:
     return "\n".join(map(printable, lines))
 
 
-def findings(folder: Path) -> str:
-    board = read_table(folder / "leaderboard.parquet")
+def findings(folder: Path, tables: list[str]) -> str:
+    """The standings and the verdicts, from those of a benchmark's tables that give them."""
+    if "leaderboard" in tables:
+        board = read_table(folder / "leaderboard.parquet")
+        lines = [f"\nLeaderboard, {board.attrs['weighting']} weighting:"]
+        lines += _standings(board, "score", "{:.4f}")
+    else:
+        lines = [
+            "\nRatings:",
+            *_standings(read_table(folder / "ratings.parquet"), "rating", "{:.0f}"),
+        ]
+    for claim in read_table(folder / "claims.parquet").itertuples() if "claims" in tables else ():
+        said = f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}"
+        lines += ["", *map(printable, said)]
+    return "\n".join([*lines, f"\nReport:  {folder / 'report.html'}", f"Outputs: {folder}"])
+
+
+def _standings(board: pd.DataFrame, value: str, form: str) -> list[str]:
     top = board.head(MOST_ROWS)
     shown = pd.DataFrame(
         {
             "rank": top["rank"].astype("str").fillna("-"),
-            "score": top["score"].map("{:.4f}".format),
-            "interval": _spans(top["score_low"], top["score_high"], "{:.4f}"),
+            value: top[value].map(form.format, na_action="ignore").astype("str").fillna("-"),
+            "interval": _spans(top[f"{value}_low"], top[f"{value}_high"], form),
             "could rank": _spans(top["rank_low"], top["rank_high"], "{:.0f}"),
-            "coverage": top["coverage"].map("{:.0%}".format),
         }
     )
+    if "coverage" in top:
+        shown["coverage"] = top["coverage"].map("{:.0%}".format)
     # Names go last, where their length and script cannot break the columns.
     names = ["model", *system_names(top).map(printable)]
-    rows = zip(shown.to_string(index=False).splitlines(), names, strict=True)
-    lines = [f"\nLeaderboard, {board.attrs['weighting']} weighting:", *map("  ".join, rows)]
+    lines = [*map("  ".join, zip(shown.to_string(index=False).splitlines(), names, strict=True))]
     if len(board) > MOST_ROWS:
         lines.append(f"... and {len(board) - MOST_ROWS:,} more")
     lines.append(f"Intervals ({board.attrs['confidence']:.0%}) are over {board.attrs['sampled']}.")
-    lines += [f"Warning: {warning}" for warning in board.attrs["warnings"]]
-    for claim in read_table(folder / "claims.parquet").itertuples():
-        lines += [
-            "",
-            *map(printable, (f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}")),
-        ]
-    return "\n".join([*lines, f"\nReport:  {folder / 'report.html'}", f"Outputs: {folder}"])
+    return lines + [f"Warning: {warning}" for warning in board.attrs["warnings"]]
 
 
 def all_supported(folder: Path) -> bool:

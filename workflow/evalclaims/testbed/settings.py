@@ -1,6 +1,6 @@
 """The shape of the config's `testbed` section. Its values live in config/config.yaml."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -75,6 +75,7 @@ class Classifier(Strict):
 class Testbed(Strict):
     data: Data
     leak: Leak
+    datasets: list[Literal["iris", "wine", "breast_cancer", "digits"]] = Field(min_length=1)
     seeds: int = Field(ge=2)
     probability_clip: float = Field(gt=0, lt=0.5)
     classifiers: dict[str, Classifier]

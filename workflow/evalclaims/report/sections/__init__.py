@@ -7,4 +7,12 @@ MODULES = {
     "task_mix": "tipping_points",
     "label_noise": "noise",
     "flaws": "flaw_bias",
+    "transfer": "transfer",
+    "ratings": "ratings",
+    "reported": "reported_correlations",
+}
+# Analyses that run only on request: for each one's table, its title and how to ask for it.
+ON_REQUEST = {
+    "transfer": ("Transfer", "Name the tasks to be predicted under `targets`."),
+    "ratings": ("Ratings", "They need votes, or a `judge` under `ratings` to derive them."),
 }

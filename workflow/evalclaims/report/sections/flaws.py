@@ -54,8 +54,8 @@ def _contamination(tables: Tables) -> Section:
 def _unflagged(tables: Tables) -> Section:
     text = (
         "Flaws that nobody has flagged can still be bounded: how many leaked or removed items "
-        "would "
-        "erase each lead, and where a score on sound items must lie if a given fraction is flawed."
+        "would erase each lead, and where a score on sound items must lie if a given fraction is "
+        "flawed."
     )
     top, answers = lead_pair(tables, "flaw_limits")["leaked_items"].dropna(), {}
     if len(top) and top.iloc[0] > 0:

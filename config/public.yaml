@@ -1,0 +1,91 @@
+# Audits of public results: snakemake --cores 2 --configfile config/public.yaml
+# public_sources.yaml pins and credits the files. docs/findings.md has what they show.
+
+benchmarks:
+  # The transfer paper's 30 models. It gives only short names, so their match to the
+  # leaderboard's rows is model-labelled, by name and score.
+  - name: open_llm
+    public: open_llm
+    path: csv/huggingface_v2.csv
+    columns: {model: [model, precision]}
+    tasks: [ifeval, bbh, math_lvl_5, gpqa, musr, mmlupro]
+    scale: percent
+    # Each benchmark against the mean of the other five.
+    transfer: {targets: ["*"]}
+    models:
+      - 01-ai/Yi-1.5-9B-Chat (bfloat16)
+      - arcee-ai/Arcee-Spark (bfloat16)
+      - argilla/notus-7b-v1 (bfloat16)
+      - berkeley-nest/Starling-LM-7B-alpha (bfloat16)
+      - Deci/DeciLM-7B-instruct (bfloat16)
+      - cognitivecomputations/dolphin-2.9.2-Phi-3-Medium (bfloat16)
+      - google/gemma-1.1-7b-it (bfloat16)
+      - gradientai/Llama-3-8B-Instruct-Gradient-1048k (bfloat16)
+      - GritLM/GritLM-7B-KTO (bfloat16)
+      - HuggingFaceH4/zephyr-7b-alpha (bfloat16)
+      - HuggingFaceH4/zephyr-7b-beta (bfloat16)
+      - ibm/merlinite-7b (bfloat16)
+      - meta-llama/Meta-Llama-3.1-8B-Instruct (bfloat16)
+      - meta-llama/Meta-Llama-3-8B-Instruct (float16)
+      - microsoft/Phi-3-medium-4k-instruct (bfloat16)
+      - microsoft/Phi-3-mini-4k-instruct (float16)
+      - mistralai/Mistral-7B-Instruct-v0.2 (bfloat16)
+      - mistralai/Mistral-Nemo-Instruct-2407 (bfloat16)
+      - mistralai/Mistral-7B-Instruct-v0.3 (bfloat16)
+      - NousResearch/Nous-Hermes-2-SOLAR-10.7B (bfloat16)
+      - NousResearch/Hermes-2-Pro-Mistral-7B (bfloat16)
+      - NousResearch/Hermes-2-Pro-Llama-3-8B (float16)
+      - nvidia/Mistral-NeMo-Minitron-8B-Base (bfloat16)
+      - OpenBuddy/openbuddy-llama3.1-8b-v22.2-131k (bfloat16)
+      - openchat/openchat-3.5-1210 (bfloat16)
+      - Open-Orca/Mistral-7B-OpenOrca (bfloat16)
+      - Qwen/Qwen2-7B-Instruct (bfloat16)
+      - Qwen/Qwen1.5-7B-Chat (bfloat16)
+      - refuelai/Llama-3-Refueled (bfloat16)
+      - upstage/SOLAR-10.7B-Instruct-v1.0 (float16)
+
+  - name: imagenet
+    public: timm
+    metric: top1
+    scale: percent
+    columns: {model: [model, img_size]}
+    sources:
+      - {path: results/results-imagenet.csv, constants: {task: imagenet, n: 50000}}
+      - {path: results/results-imagenetv2-matched-frequency.csv, constants: {task: v2, n: 10000}}
+      - {path: results/results-sketch.csv, constants: {task: sketch, n: 50889}}
+      - {path: results/results-imagenet-r.csv, constants: {task: rendition, n: 30000}}
+      - {path: results/results-imagenet-a.csv, constants: {task: adversarial, n: 7500}}
+    scoring: {weighting: {imagenet: 1}}
+    transfer: {sources: [imagenet], targets: [v2, sketch, rendition, adversarial]}
+
+  - name: harmony_direct
+    public: lm_harmony
+    path: converted.parquet
+    where: {pipeline: direct_eval}
+    # These three are perplexities, not accuracies.
+    exclude: &perplexities {task: [arxiv_2025, wiki_2025, stackexchange_2025]}
+    transfer: {targets: ["*"]}
+
+  - name: harmony_trained
+    public: lm_harmony
+    path: converted.parquet
+    where: {pipeline: train_before_test}
+    exclude: *perplexities
+    transfer: {targets: ["*"]}
+
+  - name: mmlu_redux
+    public: mmlu_redux
+    path: outputs
+    columns: {task: "@file", item: "@row", label: groundtruth_answer, flaw: error_type}
+    models: "*_*-*"
+    aliases: {label: {"0": A, "1": B, "2": C, "3": D}}
+    no_flaw: [ok]
+
+  - name: swebench
+    public: swebench
+    path: converted.parquet
+
+  - name: llmfao
+    kind: votes
+    public: llmfao
+    path: crowd-comparisons.csv

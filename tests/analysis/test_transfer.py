@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from evalclaims import InputError, read, transfer
+from evalclaims.analysis.correlations import MEASURES, _jackknife
+from tables import long
+
+
+def board(**tasks):
+    wide = pd.DataFrame(tasks).rename(index="m{}".format).rename_axis("model").reset_index()
+    return wide.melt("model", var_name="task", value_name="score")
+
+
+def test_ties_give_tau_b_and_a_constant_gives_a_reason():
+    found = transfer(board(s=[1, 2, 2, 3], t=[1, 2, 3, 4], c=[5] * 4), ["s"], ["t", "c"])
+    assert found["kendall"][0] == pytest.approx(0.9129, abs=1e-4)
+    assert found.loc[1, [*MEASURES]].isna().all()
+    assert "constant" in found["note"][1]
+
+
+def test_the_jackknife_equals_refitting_without_each_family():
+    rng = np.random.default_rng(0)
+    x, y, family = rng.integers(6, size=25) / 5, rng.integers(9, size=25) / 8, np.arange(25) % 7
+    for name, values in _jackknife(x, y, family).items():
+        expected = [MEASURES[name](x[family != g], y[family != g])[0] for g in range(7)]
+        np.testing.assert_allclose(values, expected, atol=1e-6)
+
+
+def test_levels_and_a_target_left_out_of_its_own_average():
+    scores = dict(zip("abct", np.random.default_rng(0).random((4, 12)), strict=True))
+    table = board(**scores)
+    table["group"] = table["task"].map({"a": "G", "b": "G"})
+    found = transfer(table, targets=["t"]).set_index(["level", "source"])
+    assert list(found.index.get_level_values(1)) == ["average", "G", "c", "a", "b", "c"]
+    expected = stats.pearsonr((scores["a"] + scores["b"]) / 2 + scores["c"], scores["t"])
+    assert [*found.iloc[0][["pearson", "pearson_p"]]] == pytest.approx([*expected])
+    assert found["pearson_p_adjusted"].min() == pytest.approx(min(6 * found["pearson_p"].min(), 1))
+
+
+def test_the_cost_of_trusting_the_winner():
+    table = board(s=[9, 9, 7, 6, 5], u=[9, 9, 7, 6, None], t=[1, 3, 2, 8, 9])
+    row = transfer(table, ["s", "u"], ["t"], top_k=2).iloc[0]
+    assert (row.n_models, row.left_out, row.best) == (4, ["m4"], "m3")
+    assert (row.regret, row.tries, row.top_k_overlap) == (6, 4, 0.5)
+
+
+def test_the_pool_is_filtered_by_size():
+    table = board(s=range(6), t=range(6)).assign(size=[1, 2, 3, 4, 70, None] * 2)
+    assert transfer(table, ["s"], ["t"], max_size=11)["n_models"].item() == 4
+    with pytest.raises(InputError, match="nearest is 't'"):
+        transfer(table, ["s"], ["tt"])
+
+
+def test_the_ceiling_is_what_noise_alone_gives():
+    rng, found = np.random.default_rng(0), []
+    task = np.repeat(["s", "t"], [1000, 100])
+    for _ in range(30):
+        chance = rng.uniform(0.5, 0.7, (30, 1)) + rng.uniform(-0.3, 0.3, len(task))
+        table = long(dict(enumerate(rng.random(chance.shape) < chance)), task=task)
+        found.append(transfer(table, ["s"], ["t"]))
+    mean = pd.concat(found).mean(numeric_only=True)
+    assert mean["kendall_ceiling"] == pytest.approx(mean["kendall"], abs=0.04)
+    assert mean["pearson_ceiling"] == pytest.approx(mean["pearson"], abs=0.04)
+
+
+def test_agieval_gives_an_analogue_of_table_1(data):
+    table = read(data / "results/agieval_teknium/derived", metric=["acc", "multiple_choice_grade"])
+    counts = table.groupby("task").size()
+    usual = list(counts.index[counts > 2])
+    targets = [task for task in usual if task.startswith("agieval")]
+    sources = [task for task in usual if task not in targets]
+    found = transfer(table, sources, targets).query("level == 'average'").set_index("target")
+    assert (len(sources), len(found), set(found["n_models"])) == (25, 8, {27})
+    tau = found["kendall"].sort_values().iloc[[0, -1]].round(2)
+    assert tau.to_dict() == {"agieval_lsat_ar": 0.18, "agieval_lsat_rc": 0.77}

@@ -1,0 +1,57 @@
+"""config/public.yaml, from the upstream files, against independently computed values."""
+
+import pandas as pd
+import pytest
+import yaml
+
+from checkout import ROOT, Checkout
+from evalclaims import leaderboard
+
+pytestmark = pytest.mark.xdist_group("public")
+TARGETS = [
+    *(f"{name}/transfer.parquet" for name in ("open_llm", "imagenet")),
+    *(f"harmony_{name}/transfer.parquet" for name in ("direct", "trained")),
+    *("swebench/results.parquet", "mmlu_redux/contamination.parquet", "llmfao/report.html"),
+]
+
+
+@pytest.fixture(scope="module")
+def table(data, tmp_path_factory):
+    config = yaml.safe_load((ROOT / "config/public.yaml").read_text())
+    checkout = Checkout(tmp_path_factory.mktemp("public"), config | {"data_folder": str(data)})
+    checkout.run(*(f"results/{target}" for target in TARGETS))
+    assert not (checkout.folder / "results/testbed").exists()
+    assert "Dmitry Ustalov" in (checkout.folder / "results/llmfao/report.html").read_text()
+    return lambda name: pd.read_parquet(checkout.folder / f"results/{name}.parquet")
+
+
+def test_open_llm_leaderboard(table):
+    found = table("open_llm/transfer").query("level == 'average'").set_index("target")
+    assert set(found["n_models"]) == {30}
+    assert found["kendall"].round(3).to_dict() == {
+        **{"ifeval": 0.255, "bbh": 0.301, "math_lvl_5": 0.5},
+        **{"gpqa": 0.181, "musr": 0.186, "mmlupro": 0.549},
+    }
+
+
+def test_imagenet(table):
+    found = table("imagenet/transfer").set_index("target")
+    values = found.loc["v2", ["kendall", "spearman", "pearson", "regret"]].tolist()
+    values += found.loc["sketch", ["kendall", "regret"]].tolist()
+    expected = [0.942401, 0.994992, 0.990356, 0.0006, 0.805566, 0.01049]
+    assert values == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(("name", "tau"), [("direct", 0.517), ("trained", 0.755)])
+def test_lm_harmony(table, name, tau):
+    found = table(f"harmony_{name}/transfer").query("level == 'task'")
+    assert found["kendall"].mean() == pytest.approx(tau, abs=5e-4)
+
+
+def test_swebench(table):
+    assert leaderboard(table("swebench/results"))["could_be_first"].sum() == 19
+
+
+def test_mmlu_redux(table):
+    leader = table("mmlu_redux/contamination").nlargest(1, "score_clean").iloc[0]
+    assert list(leader[["score_clean", "score_pool"]]) == pytest.approx([0.886492, 0.551351], 1e-5)

@@ -1,0 +1,12 @@
+"""Turn upstream files of a peculiar shape into a long table."""
+
+from pathlib import Path
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.public import converters
+
+snakemake: Any
+
+with running(snakemake) as save:
+    save(getattr(converters, snakemake.wildcards.source)(list(map(Path, snakemake.input.files))))

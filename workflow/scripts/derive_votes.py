@@ -1,0 +1,17 @@
+"""Turn per-item scores into votes, and rate them under other judges too."""
+
+from typing import Any
+
+from evalclaims.analysis.judges import judge_changes, judged_scores, votes_from_scores
+from evalclaims.job import running
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params = snakemake.params
+    scores = judged_scores(
+        read_table(snakemake.input.results), params.judge or "score", params.split
+    )
+    votes = votes_from_scores(scores, tie_margin=params.tie_margin, pass_mark=params.pass_mark)
+    save(votes, judge_changes(scores))

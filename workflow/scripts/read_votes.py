@@ -1,0 +1,13 @@
+"""Read a user's files into the votes table."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.readers.options import VoteSource
+from evalclaims.readers.votes import read_vote_sources
+
+snakemake: Any
+
+with running(snakemake) as save:
+    each = zip(snakemake.params.local_paths, snakemake.params.options, strict=True)
+    save(read_vote_sources([VoteSource(path=path, **options) for path, options in each]))
