@@ -34,11 +34,18 @@ benchmarks:
   # Does their ranking carry over to the real data sets that come with scikit-learn?
   - name: testbed_transfer
     kind: datasets
+  # The fitted classifiers behind each of testbed.preprocessing: models against pipelines.
+  - name: testbed_pipelines
+    kind: preprocessing
+    pipelines: {baseline: as is}
+    claims:
+      - {better_pipeline: as is, than: mask leak}
+      - {better: Logistic C=0.6, than: Tree depth 2}
   # The papers' own numbers, from config/reported/.
   - name: reported
     kind: reported
 
-# A benchmark can override any section from here to `ratings`.
+# A benchmark can override any section from here to `pipelines`.
 
 scoring:
   # item, task, group, or a mapping from tasks or groups to weights.
@@ -65,6 +72,8 @@ tolerances:
   task_mix: 2.0
   # The share of items that may be leaked or otherwise flawed without being flagged.
   flawed_fraction: 0.01
+  # Whether it must also hold under the other pipelines in the results.
+  other_pipelines: true
 
 flaws:
   # Shares of unflagged flawed items for which each model's clean score is bounded.
@@ -119,6 +128,16 @@ ratings:
   top: [3, 5, 10, 20]
   copies: 5
 
+pipelines:
+  # The standard pipeline, for effects and the model leaderboard.
+  # null: the tool-free one that most models ran under.
+  baseline: null
+  # true if a pipeline's name means another thing on each task. Each task is then analysed alone.
+  by_task: false
+  # What the results do not record: {pipeline: {prompt:, shots:, tools:, decoding:, extraction:,
+  # judge:}}, all as text. Write `tools: none` for a tool-free pipeline.
+  cards: {}
+
 # For `snakemake calibration`: simulations of each scenario.
 calibration:
   simulations: 1000
@@ -160,6 +179,14 @@ testbed:
 
   # The targets of the `datasets` benchmark, split with the same train_share.
   datasets: [iris, wine, breast_cancer, digits]
+
+  # The pipelines of the `preprocessing` benchmark, applied to test features only. `clip` limits
+  # each to this many training standard deviations; `mask` sets features to their training mean.
+  preprocessing:
+    as is: {}
+    clip: {clip: 1.0}
+    mask nuisance: {mask: [3]}
+    mask leak: {mask: [2]}
 
   # Probabilities are kept this far from 0 and 1, so that the NLL is finite.
   probability_clip: 1.0e-6

@@ -85,6 +85,20 @@ benchmarks:
     public: swebench
     path: converted.parquet
 
+  - name: terminalbench
+    public: terminalbench
+    path: converted.parquet
+    exclude: {model: Multiple} # not one model
+    aliases: {model: {Claude 4.5 Sonnet: Claude Sonnet 4.5}}
+    claims:
+      - {better_pipeline: Claude Code, than: Terminus 2}
+
+  - name: multi_prompt
+    public: multi_prompt
+    path: converted.parquet
+    # Each task has its own paraphrases. The baseline is the first of them.
+    pipelines: {by_task: true, baseline: "1"}
+
   - name: llmfao
     kind: votes
     public: llmfao

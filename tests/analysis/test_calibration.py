@@ -6,6 +6,7 @@ from evalclaims.calibration import (
     binary,
     continuous,
     corrections,
+    pipelines,
     ratings,
     transfer,
     verdicts,
@@ -14,7 +15,7 @@ from evalclaims.calibration import (
 from evalclaims.calibration.tally import covers, tally
 
 SCENARIOS = binary.SCENARIOS | weighted.SCENARIOS | continuous.SCENARIOS | corrections.SCENARIOS
-SCENARIOS |= ratings.SCENARIOS | transfer.SCENARIOS
+SCENARIOS |= ratings.SCENARIOS | transfer.SCENARIOS | pipelines.SCENARIOS
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,7 @@ SCENARIOS |= ratings.SCENARIOS | transfer.SCENARIOS
         "normal, n=200",
         "10% flawed, n=200",
         "60 models in 12 families, correlation 0.5",
+        "12 by 8, mostly models",
         "3000 votes on 13 unequal prompts",
     ],
 )

@@ -12,6 +12,7 @@ TARGETS = [
     *(f"{name}/transfer.parquet" for name in ("open_llm", "imagenet")),
     *(f"harmony_{name}/transfer.parquet" for name in ("direct", "trained")),
     *("swebench/results.parquet", "mmlu_redux/contamination.parquet", "llmfao/report.html"),
+    *("terminalbench/report.html", "multi_prompt/pipeline_spread.parquet"),
 ]
 
 
@@ -55,3 +56,22 @@ def test_swebench(table):
 def test_mmlu_redux(table):
     leader = table("mmlu_redux/contamination").nlargest(1, "score_clean").iloc[0]
     assert list(leader[["score_clean", "score_pool"]]) == pytest.approx([0.886492, 0.551351], 1e-5)
+
+
+def test_terminalbench(table):
+    haiku = table("terminalbench/pipeline_spread").set_index("model").loc["Claude Haiku 4.5"]
+    found = haiku[["score_min", "score_max", "pipelines"]].tolist()
+    assert found == pytest.approx([0.101124, 0.359551, 5], abs=1e-6)
+    pairs = table("terminalbench/pipeline_pairs").set_index(["pipeline_a", "pipeline_b"])
+    assert pairs.loc[("Terminus 2", "Claude Code"), "raw_gap"] < 0
+    apart = pairs[pairs["models"] == 0]
+    assert len(apart) > len(pairs) / 2
+    assert not apart["resolved"].any()
+
+
+def test_multi_prompt(table):
+    agreement = table("multi_prompt/pipeline_agreement").set_index("task").loc["causal_judgement"]
+    found = agreement[["kendall_w", "pipelines", "models", "models_first"]].tolist()
+    assert found == pytest.approx([0.8157, 187, 11, 7], abs=5e-5)
+    spread = table("multi_prompt/pipeline_spread").set_index(["task", "model"])["spread"]
+    assert spread["causal_judgement", "mpt-7b-instruct"] == pytest.approx(0.62)

@@ -9,6 +9,7 @@ _EXPORTS = {
     "compare": "analysis.standings",
     "flaw_bias": "analysis.flaws",
     "leaderboard": "analysis.standings",
+    "pipeline_spread": "analysis.pipelines.spread",
     "ratings": "analysis.ratings",
     "read": "readers.sources",
     "read_votes": "readers.votes",

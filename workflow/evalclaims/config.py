@@ -76,6 +76,12 @@ class Ratings(Strict):
     copies: int = Field(ge=2)
 
 
+class Pipelines(Strict):
+    baseline: str | None
+    by_task: bool
+    cards: dict[str, dict[str, str]]
+
+
 class Analyses(Strict):
     """The sections that the config sets for all benchmarks, and that each may override."""
 
@@ -89,6 +95,7 @@ class Analyses(Strict):
     scatter: Scatter
     transfer: Transfer
     ratings: Ratings
+    pipelines: Pipelines
 
     def settings(self, section: str) -> dict[str, Any]:
         """A section as plain values, which is what Snakemake can compare between runs."""
@@ -102,7 +109,9 @@ class Analyses(Strict):
 
 class Benchmark(Analyses, ReadOptions):
     name: str
-    kind: Literal["results", "votes", "testbed", "seeds", "datasets", "reported"] = "results"
+    kind: Literal[
+        "results", "votes", "testbed", "seeds", "datasets", "preprocessing", "reported"
+    ] = "results"
     claims: list[Claim] = Field(default_factory=list)
     public: str | None = None
     path: Names | None = None

@@ -40,7 +40,7 @@ class Scores:
     """
 
     systems: pd.DataFrame  # model; pipeline, family, size where given
-    items: pd.DataFrame  # task; item, group, cluster, flaw, n_choices where given
+    items: pd.DataFrame  # task; item, group, cluster, flaw, n_choices, has_image where given
     values: np.ndarray  # (systems, items), repeats averaged, NaN where missing
     binary: bool  # every row of the table scored 0 or 1
     n: np.ndarray | None = None  # like values: items behind a task-level score
@@ -195,7 +195,7 @@ def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
         items.insert(0, "task", SINGLE_TASK)
     for name in table.present(rows, ("family", "size")):
         systems[name] = _constant(rows, name, system_of, systems[["model"]])
-    for name in table.present(rows, ("cluster", "flaw", "n_choices")):
+    for name in table.present(rows, ("cluster", "flaw", "n_choices", "has_image")):
         items[name] = _constant(rows, name, item_of, items.filter(["task", "item"]))
     if table.present(rows, ["group"]):
         task_of, tasks = table.encode(items, ["task"])

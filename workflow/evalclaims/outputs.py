@@ -18,9 +18,18 @@ FIGURES = {
     "transfer_scatter": ["transfer_scores", "transfer"],
     "ratings": ["ratings", "rating_pools"],
     "rating_judges": ["rating_judges"],
+    "pipeline_spread": ["pipeline_spread", "pipeline_variance"],
+    "pipeline_scores": ["pipeline_scores"],
+    "pipeline_effects": ["pipeline_effects"],
+    "pipeline_images": ["pipeline_scores"],
     "reported_correlations": ["reported_correlations"],
 }
-REPORTED = ["correlations", "pool", "benchmarks"]
+REPORTED = ["correlations", "pool", "benchmarks", "pipelines"]
+PIPELINE_TABLES = [
+    *("pipeline_spread", "pipeline_scores", "pipeline_effects", "pipeline_pairs"),
+    *("pipeline_variance", "pipeline_agreement", "model_leaderboard", "system_leaderboard"),
+    *("pipeline_cards", "pipeline_advice"),
+]
 
 _RANKING = ["leaderboard", "pairs", "replicates", "claims"]
 _AUDIT = [
@@ -31,7 +40,8 @@ _AUDIT = [
 ]
 _RATINGS = ["ratings", "rating_pools", "rating_reversals"]
 _TABLES = {
-    "results": _AUDIT,
+    "results": [*_AUDIT, *PIPELINE_TABLES],
+    "preprocessing": [*_RANKING, *PIPELINE_TABLES],
     "testbed": [*_AUDIT, "leak"],
     "seeds": [*_RANKING, "seed_crossings"],
     "datasets": [],

@@ -2,5 +2,7 @@
 
 KEY = ("model", "pipeline", "replicate", "split", "task", "item", "repeat")
 TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "question", "family")
-NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size")
+NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size", "has_image")
 FACTOR_PREFIX = "factor_"
+# What it takes to state a pipeline in full.
+CARD_PARTS = ("prompt", "shots", "tools", "decoding", "extraction", "judge")

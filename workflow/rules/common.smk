@@ -10,14 +10,30 @@ from evalclaims.config import load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
 from evalclaims.layout import ROOT, code, report_code
-from evalclaims.outputs import FIGURES, REPORTED, figures_of, source_table, tables_of
+from evalclaims.outputs import (
+    FIGURES,
+    PIPELINE_TABLES,
+    REPORTED,
+    figures_of,
+    source_table,
+    tables_of,
+)
 from evalclaims.public.pins import pinned_sources
 from evalclaims.readers.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
 
-STUDIES = ["binary", "weighted", "continuous", "corrections", "verdicts", "transfer", "ratings"]
+STUDIES = [
+    "binary",
+    "weighted",
+    "continuous",
+    "corrections",
+    "verdicts",
+    "transfer",
+    "ratings",
+    "pipelines",
+]
 CONVERTED = ["lm_harmony", "swebench", "terminalbench", "multi_prompt"]
 
 
@@ -47,7 +63,7 @@ FILES = {
     for name, sources in SOURCES.items()
 }
 # These kinds start from the testbed's data and fitted classifiers.
-ON_TESTBED = CONFIG.names("testbed", "datasets")
+ON_TESTBED = CONFIG.names("testbed", "datasets", "preprocessing")
 
 
 def one_of(names):

@@ -17,6 +17,7 @@ rule judge_claims:
         scoring=section("scoring"),
         ranking=section("ranking"),
         tolerances=section("tolerances"),
+        by_task=setting("pipelines", "by_task"),
         claims=claims,
     script:
         "../scripts/judge_claims.py"

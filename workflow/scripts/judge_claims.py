@@ -19,6 +19,7 @@ with running(snakemake) as save:
             claims,
             Tolerances(**params.tolerances),
             seed=params.seed,
+            by_task=params.by_task,
             **params.scoring,
             **ranking,
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from evalclaims.analysis.replicates import replicate_ranks
 from evalclaims.analysis.standings import Standings
-from evalclaims.analysis.verdicts import claimed_pairs
+from evalclaims.analysis.subjects import claimed_pairs
 from evalclaims.analysis.weights import weighted_matrix
 from evalclaims.claim import Claim
 from evalclaims.job import running
@@ -21,7 +21,8 @@ with running(snakemake) as save:
         ranking["above_chance"],
     )
     standings = Standings(scores, mix, ranking["confidence"], scoring["min_coverage"])
-    claimed = claimed_pairs(scores, [Claim(**claim) for claim in snakemake.params.claims])
+    claims = [Claim(**claim) for claim in snakemake.params.claims]
+    claimed = claimed_pairs(scores, mix, scoring["min_coverage"], claims)
     save(
         standings.board(),
         standings.pairs(ranking["max_pairs"], claimed),

@@ -166,6 +166,31 @@ def system_estimates(scores: Scores, mix: Mix) -> Estimate:
     return _with_training(estimate, samples, scores.redrawn)
 
 
+def own_variances(scores: Scores, mix: Mix) -> np.ndarray:
+    """The part of each system's sampling variance that moves it among these systems."""
+    count = len(scores.values)
+    if scores.has_items and count > 1:
+        # A hard item lowers every score alike.
+        values = pd.DataFrame(scores.values)
+        own = replace(scores, values=(values - values.mean()).to_numpy(), runs=())
+        return system_estimates(own, mix).variance * count / (count - 1)
+    return (
+        system_estimates(scores, mix).variance if known_errors(scores) else np.full(count, np.nan)
+    )
+
+
+def error_covariance(scores: Scores, mix: Mix) -> np.ndarray | sparse.sparray:
+    """The (systems, systems) covariance of sampling errors. Stated errors count as independent."""
+    if not scores.has_items:
+        return sparse.diags_array(own_variances(scores, mix), format="csr")
+    design = design_of(scores, mix)
+    influence = np.concatenate(
+        [sampled(scores.values[rows], design)[1] for rows in blocks(*scores.values.shape)],
+        dtype=np.float32,
+    )
+    return (influence @ influence.T).astype(float)
+
+
 def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Estimate:
     """The lead of each system in `a` over its partner in `b`, on the items both have."""
     values, estimate = scores.values, Estimate.empty(len(a))

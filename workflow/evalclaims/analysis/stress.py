@@ -1,5 +1,6 @@
 """The troubles that a claim must survive. One overturns it by taking its estimate to the line."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,18 +9,21 @@ import pandas as pd
 from evalclaims.analysis.evidence import Evidence
 from evalclaims.analysis.flaws import clean_bounds, score_span
 from evalclaims.analysis.flips import CRITICAL_CHANCE, flip_chances
+from evalclaims.analysis.pipelines.grid import UNNAMED
+from evalclaims.analysis.subjects import shared_pipelines
 from evalclaims.analysis.tipping import crossfit_gaps, lead, task_gaps, worst_gap
 from evalclaims.analysis.weights import Mix, item_weights, restrict, task_mix, weighted_scores
 from evalclaims.claim import Tolerances
 from evalclaims.matrix import Scores, score_matrix
 from evalclaims.table import has_split, system_names
 
-FLIPS, MIX, LEAK, FLAGGED, MISSING = (
+FLIPS, MIX, LEAK, FLAGGED, MISSING, PIPELINE = (
     "label flips",
     "task mix",
     "unflagged flaws",
     "flagged flaws",
     "missing items",
+    "another pipeline",
 )
 _PAIR = np.array([0]), np.array([1])
 
@@ -46,7 +50,7 @@ def _gap(pair: Scores, mix: Mix) -> float:
     return lead(mix.shares(counts), gaps)[0]
 
 
-def _shared_checks(
+def shared_checks(
     pair: Scores, evidence: Evidence, tolerances: Tolerances, line: float, sign: int, what: str
 ) -> list[Check]:
     """Task mix and flagged flaws, for a pair whose gap is `sign` times the distance from `line`."""
@@ -113,13 +117,42 @@ def lead_checks(evidence: Evidence, a: int, b: int, tolerances: Tolerances) -> l
             trouble,
             {"under_leak": left},
         )
-    checks = [flips, leak, *_shared_checks(pair, evidence, tolerances, 0, 1, "gap")]
+    checks = [flips, leak, *shared_checks(pair, evidence, tolerances, 0, 1, "gap")]
     first, second = evidence.board.iloc[a], evidence.board.iloc[b]
     if pd.isna(first["rank"]) or pd.isna(second["rank"]):
         left = first.bound_low - second.bound_high
         outcome, trouble = "the missing items could reverse it", "any scores on the missing items"
         checks.append(Check(MISSING, not left > 0, outcome, trouble, {"with_missing_items": left}))
+    if first["model"] != second["model"]:
+        rows = (_ranked_rows(evidence, system["model"]) for system in (first, second))
+        others = [both for both in shared_pipelines(scores, *rows) if both != (a, b)]
+        gaps = {i: _gap(scores.take(np.array([i, j])), mix) for i, j in others}
+        checks.append(_pipeline_check(evidence, tolerances, gaps, "gap", 1, lambda gap: gap <= 0))
     return checks
+
+
+def _ranked_rows(evidence: Evidence, model: str) -> np.ndarray:
+    return np.flatnonzero((evidence.board["model"] == model) & evidence.board["rank"].notna())
+
+
+def _pipeline_check(
+    evidence: Evidence,
+    tolerances: Tolerances,
+    values: dict[int, float],
+    what: str,
+    sign: int,
+    overturns: Callable[[float], bool],
+) -> Check:
+    """`values` holds the gap or score under the pipeline of each of these other rows."""
+    if not tolerances.other_pipelines:
+        return Check(PIPELINE, None, "`other_pipelines` is off")
+    if not values:
+        return Check(PIPELINE, None, f"it needs another {'shared ' * (what == 'gap')}`pipeline`")
+    worst = min(values, key=lambda row: sign * values[row])
+    value, name = values[worst], evidence.board["pipeline"].fillna(UNNAMED).iloc[worst]
+    trouble = f"{len(values):,} other pipeline{'s' * (len(values) > 1)}"
+    outcome = f"under the pipeline {name} the {what} is {value:.3g}"
+    return Check(PIPELINE, bool(overturns(value)), outcome, trouble, {"under_pipeline": value})
 
 
 def score_checks(
@@ -152,7 +185,19 @@ def score_checks(
     pair = scores.take(np.array([row, row]))
     values = np.array([pair.values[0], np.full(len(pair.items), threshold)])[::sign]
     against = replace(pair, values=values, runs=())
-    return [flips, leak, *_shared_checks(against, evidence, tolerances, threshold, sign, "score")]
+    rows = _ranked_rows(evidence, evidence.board["model"].iloc[row])
+    others = evidence.board["score"].iloc[rows[rows != row]].round(12).to_dict()
+    return [
+        *(flips, leak, *shared_checks(against, evidence, tolerances, threshold, sign, "score")),
+        _pipeline_check(
+            evidence,
+            tolerances,
+            others,
+            "score",
+            sign,
+            lambda value: sign * (value - threshold) < 0,
+        ),
+    ]
 
 
 def contamination_needed(evidence: Evidence, row: int, threshold: float) -> float:

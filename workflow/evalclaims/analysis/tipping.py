@@ -117,7 +117,7 @@ def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: i
     rng, tasks = stream(seed, "crossfit"), len(scores.tasks)
     total = np.zeros(len(pairs[0]))
     for _ in range(SPLITS):
-        cell = scores.task_of * FOLDS + _folds(scores, rng)
+        cell = scores.task_of * FOLDS + deal_folds(scores, rng)
         order = np.argsort(cell, kind="stable")
         used, starts = np.unique(cell[order], return_index=True)
         values = scores.values[:, order]
@@ -133,7 +133,7 @@ def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: i
     return total / SPLITS
 
 
-def _folds(scores: Scores, rng: np.random.Generator) -> np.ndarray:
+def deal_folds(scores: Scores, rng: np.random.Generator) -> np.ndarray:
     """Deal each task's items to the folds in turn, keeping clusters whole."""
     unit = np.arange(len(scores.items))
     if "cluster" in scores.items:

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import stats
 
 from evalclaims.analysis.correlations import MEASURES, correlations, noise_ceiling
-from evalclaims.analysis.estimates import known_errors, system_estimates
+from evalclaims.analysis.estimates import own_variances
 from evalclaims.analysis.intervals import holm
 from evalclaims.analysis.standings import alpha_of
 from evalclaims.analysis.weights import (
@@ -132,13 +132,8 @@ def _average(scores: Scores, mix: Mix, min_coverage: float, tasks: Tasks) -> _Av
     whole = (part.by_task[1] > 0).all(axis=1) & rankable(part, mix, min_coverage)
     score = np.where(whole, np.round(weighted_scores(part, mix), 12), np.nan)
     variance = np.full(len(score), np.nan)
-    if part.has_items and whole.sum() > 1:
-        # A hard item lowers every score alike, which changes no correlation.
-        values = pd.DataFrame(part.values[whole])
-        own = replace(part.take(whole), values=(values - values.mean()).to_numpy(), runs=())
-        variance[whole] = system_estimates(own, mix).variance * len(values) / (len(values) - 1)
-    elif known_errors(part):
-        variance = system_estimates(part, mix).variance
+    if whole.any():
+        variance[whole] = own_variances(part.take(whole), mix)
     return _Average(score, variance)
 
 

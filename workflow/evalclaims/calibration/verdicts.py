@@ -11,7 +11,7 @@ from evalclaims.calibration.tally import Outcome, Scenario
 from evalclaims.calibration.truths import latent, marks
 from evalclaims.claim import Claim, Tolerances
 
-TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01)
+TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01, other_pipelines=True)
 BETTER = Claim(better="A", than="B", tolerances=TOLERANCES)
 AT_LEAST = Claim(model="A", at_least=0.7, tolerances=TOLERANCES)
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from evalclaims.figures.style import ROW_INCHES, canvas, label, label_inches
 
-MOST_ROWS = 40
+MOST_ROWS, MOST_FACETS = 40, 6
 
 
 def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, list[Axes]]:
@@ -28,6 +28,28 @@ def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, l
     if total > len(names):
         axes[0].set_ylabel(f"The first {len(names)} of {total:,}")
     return figure, axes
+
+
+def facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[Axes]]:
+    """Panels in up to three columns, each with room for its own labelled rows."""
+    across = min(count, 3) if count != 4 else 2
+    down = -(-count // across)
+    figure = canvas(
+        across * (2.7 + label_inches(names)), 0.5 + down * (0.8 + ROW_INCHES * max(rows, 4))
+    )
+    axes = list(figure.subplots(down, across, squeeze=False, sharex=True).flat)
+    for ax in axes:
+        ax.tick_params(axis="y", length=0)
+        ax.tick_params(axis="x", labelbottom=True)
+        ax.spines["left"].set_visible(False)
+    for ax in axes[count:]:
+        ax.remove()
+    return figure, axes[:count]
+
+
+def label_rows(ax: Axes, names: Sequence[str]) -> None:
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.set_yticks(range(len(names)), map(label, names))
 
 
 def dots(ax: Axes, x: pd.Series, colour: str, name: str | None = None, **look: object) -> None:

@@ -122,11 +122,11 @@ def canvas(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def explain_skip(ax: Axes, title: str, reason: str) -> None:
+def explain_skip(ax: Axes, title: str, reason: str, width: int = 55) -> None:
     """Stand in for a panel whose analysis does not apply."""
     ax.set_axis_off()
     ax.set_title(title)
-    text = fill(f"Not drawn. {reason}", 55)
+    text = fill(f"Not drawn. {reason}", width)
     ax.text(0.5, 0.5, text, ha="center", va="center", color=INK, transform=ax.transAxes)
 
 

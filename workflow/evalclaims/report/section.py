@@ -23,6 +23,7 @@ class Section:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # by the name of their file
     answers: dict[str, str] = field(default_factory=dict)  # question: answer, for the first screen
     skipped: str | None = None
+    cards: dict[str, dict[str, str]] = field(default_factory=dict)  # shown letter for letter
 
 
 def names(values: pd.Series, most: int = 4) -> str:

@@ -72,6 +72,11 @@ class Classifier(Strict):
     scale: bool = False
 
 
+class Preprocessing(Strict):
+    clip: PositiveFloat | None = None
+    mask: list[NonNegativeInt] = Field(default_factory=list)
+
+
 class Testbed(Strict):
     data: Data
     leak: Leak
@@ -79,8 +84,9 @@ class Testbed(Strict):
     seeds: int = Field(ge=2)
     probability_clip: float = Field(gt=0, lt=0.5)
     classifiers: dict[str, Classifier]
+    preprocessing: dict[str, Preprocessing] = Field(min_length=1)
 
-    @field_validator("classifiers", mode="before")
+    @field_validator("classifiers", "preprocessing", mode="before")
     @classmethod
     def _drop_removed(cls, given: Any) -> Any:
         if not isinstance(given, dict):
@@ -88,7 +94,14 @@ class Testbed(Strict):
         return {name: spec for name, spec in given.items() if spec is not None}
 
     @model_validator(mode="after")
-    def _pair_exists(self) -> Self:
+    def _names_exist(self) -> Self:
         for name in self.leak.pair:
             require_known(name, self.classifiers, "classifier", "leak.pair")
+        for name, step in self.preprocessing.items():
+            if max(step.mask, default=0) >= self.data.n_features:
+                raise InputError(
+                    f"there are only {self.data.n_features} features",
+                    "Count them from 0",
+                    place=f"preprocessing.{name}.mask",
+                )
         return self

@@ -9,6 +9,7 @@ MODULES = {
     "flaws": "flaw_bias",
     "transfer": "transfer",
     "ratings": "ratings",
+    "pipelines": "pipeline_spread",
     "reported": "reported_correlations",
 }
 # Analyses that run only on request: for each one's table, its title and how to ask for it.

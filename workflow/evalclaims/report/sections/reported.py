@@ -22,4 +22,17 @@ def sections(tables: Tables) -> list[Section]:
     width = (table["kendall_high"] - table["kendall_low"]).median()
     figures = {"reported_correlations": f"The median interval for τ is {width:.2f} wide."}
     answers = {"What is this?": "Numbers as the papers report them. None was measured here."}
-    return [Section("Leaderboard transfer, as reported", "ranking", text, figures, shown, answers)]
+    pipelines = [
+        "From You're reading LLM leaderboards wrong, in percentage points. It gives no intervals, "
+        "and its two MatSciBench scores come from different groups' runs, so more than tools may "
+        "differ between them."
+    ]
+    return [
+        Section("Leaderboard transfer, as reported", "ranking", text, figures, shown, answers),
+        Section(
+            "Models and pipelines, as reported",
+            "score",
+            pipelines,
+            tables={"reported_pipelines": tables["reported_pipelines"]},
+        ),
+    ]

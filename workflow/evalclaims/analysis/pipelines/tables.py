@@ -1,0 +1,74 @@
+"""Every table about pipelines, in the order of the rule's outputs."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from evalclaims.analysis.gaps import method_of
+from evalclaims.analysis.pipelines import boards, effects, spread
+from evalclaims.analysis.pipelines.cards import (
+    Cards,
+    advice_table,
+    baseline_of,
+    card_table,
+    uses_tools,
+)
+from evalclaims.analysis.pipelines.grid import NO_PIPELINES, Grid, each, has_pipelines
+from evalclaims.analysis.pipelines.variance import variance_table
+from evalclaims.analysis.standings import alpha_of
+from evalclaims.table import skipped
+
+# The least columns of each table that needs a second pipeline.
+COLUMNS = {
+    "pipeline_spread": spread.COLUMNS,
+    "pipeline_scores": ["model", "pipeline", "items", "score"],
+    "pipeline_effects": ["pipeline", "baseline", "task", "model", "effect"],
+    "pipeline_pairs": ["pipeline_a", "pipeline_b", "models", "gap"],
+    "pipeline_variance": ["component", "variance", "share"],
+    "pipeline_agreement": ["kendall_w", "models", "pipelines"],
+    "model_leaderboard": ["model", "pipeline", "score", "rank"],
+    "system_leaderboard": boards.SYSTEM_COLUMNS,
+}
+
+
+def pipeline_tables(
+    whole: Grid,
+    cards: Cards,
+    *,
+    baseline: str | None,
+    by_task: bool,
+    claimed: Sequence[effects.Pair],
+    confidence: float,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    alpha, standard = alpha_of(confidence), baseline_of(cards, whole.systems, baseline)
+    grids = whole.by_task() if by_task else [whole]
+    tables = {name: skipped(columns, NO_PIPELINES) for name, columns in COLUMNS.items()}
+    # With one pipeline, items with and without images are still reported apart.
+    tables["pipeline_scores"] = each(grids, lambda grid: spread.score_table(grid, alpha))
+    if has_pipelines(whole.scores):
+        tables |= {
+            "pipeline_spread": each(grids, spread.spread_table),
+            "pipeline_effects": effects.effect_table(grids, standard, alpha),
+            "pipeline_pairs": effects.pair_table(grids, standard, alpha, claimed),
+            "pipeline_variance": each(grids, lambda grid: variance_table(grid, alpha, seed)),
+            "pipeline_agreement": each(grids, spread.agreement_table),
+            "model_leaderboard": each(grids, lambda g: boards.model_board(g, standard, confidence)),
+            "system_leaderboard": each(grids, lambda grid: boards.system_board(grid, alpha, seed)),
+        }
+        changed = {name: _changed(card, cards[standard]) for name, card in cards.items()}
+        tables["pipeline_effects"]["changed"] = tables["pipeline_effects"]["pipeline"].map(changed)
+    tables["pipeline_cards"] = card_table(cards)
+    tables["pipeline_advice"] = advice_table(cards, whole.systems)
+    for table in tables.values():
+        table.attrs |= {
+            **{"weighting": whole.mix.name, "confidence": confidence, "by_task": by_task},
+            **{"baseline": standard, "baseline_uses_tools": uses_tools(cards[standard])},
+            "sampled": method_of(whole.scores, whole.mix),
+        }
+    return tables
+
+
+def _changed(card: dict[str, str], baseline: dict[str, str]) -> str | None:
+    """The parts in which a pipeline is known to differ from the baseline."""
+    return ", ".join(part for part in card if card[part] != baseline.get(part, card[part])) or None

@@ -1,0 +1,29 @@
+"""Split scores between models and pipelines."""
+
+from pathlib import Path
+from typing import Any
+
+from evalclaims.analysis.pipelines.cards import pipeline_cards
+from evalclaims.analysis.pipelines.grid import grid_of
+from evalclaims.analysis.pipelines.tables import pipeline_tables
+from evalclaims.analysis.subjects import claimed_pipelines
+from evalclaims.analysis.weights import weighted_matrix
+from evalclaims.claim import Claim
+from evalclaims.job import running
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params, results = snakemake.params, read_table(snakemake.input.results)
+    scores, mix = weighted_matrix(results, params.scoring["weighting"], params.scoring["split"])
+    tables = pipeline_tables(
+        grid_of(scores, mix, params.scoring["min_coverage"]),
+        pipeline_cards(results, params.pipelines["cards"]),
+        baseline=params.pipelines["baseline"],
+        by_task=params.pipelines["by_task"],
+        claimed=claimed_pipelines([Claim(**claim) for claim in params.claims]),
+        confidence=params.confidence,
+        seed=params.seed,
+    )
+    save(*(tables[Path(file).stem] for file in snakemake.output))

@@ -1,0 +1,19 @@
+"""Score the fitted classifiers behind each choice of test-time preprocessing."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.store import read_table
+from evalclaims.testbed.preprocessing import pipeline_results
+from evalclaims.testbed.settings import Preprocessing
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params, inputs = snakemake.params, snakemake.input
+    steps = {name: Preprocessing(**step) for name, step in params.preprocessing.items()}
+    save(
+        pipeline_results(
+            read_table(inputs.classifiers), read_table(inputs.data), steps, params.clip
+        )
+    )
