@@ -45,7 +45,7 @@ benchmarks:
   - name: reported
     kind: reported
 
-# A benchmark can override any section from here to `pipelines`.
+# A benchmark can override any section from here to `harness`.
 
 scoring:
   # item, task, group, or a mapping from tasks or groups to weights.
@@ -137,6 +137,68 @@ pipelines:
   # What the results do not record: {pipeline: {prompt:, shots:, tools:, decoding:, extraction:,
   # judge:}}, all as text. Write `tools: none` for a tool-free pipeline.
   cards: {}
+
+# For `kind: llm`, which asks models and grades their replies. See docs/language-models.md.
+llm:
+  items:
+    format: jsonl # or mmlu, scienceqa, scemqa, matscibench
+    path: null
+    tasks: [] # names or patterns; empty: all
+    # A seeded sample of each task: this share of it, and at most `per_task` items.
+    share: 1
+    per_task: null
+  # {name: {id: Inspect's name for it, base_url: optional, args: for its provider}}
+  models: {}
+
+  # Each combination of these four lists is a pipeline. The first without tools is the baseline.
+  # `original` is the template named after the items' format.
+  prompts: [original]
+  shots: [0] # k for the first k examples, or a list of positions such as [1, 4]
+  images: [true]
+  tools: [false]
+
+  # The run refuses to start if it could take more calls than this.
+  max_calls: 5000
+  calls: {max_tokens: 1024, connections: 8, retries: 5, seconds: 600}
+  sandbox: {rounds: 3, seconds: 20, memory_mb: 1024, output_chars: 4000}
+
+  # strict takes only an explicit answer statement; lenient falls back on the last letter or number.
+  extraction: lenient
+  tolerance: 0.05 # for numbers, relative to the true value
+  judge: null # for formulas: {id: ...}, like a model
+
+  # {question} includes the options, and {examples} the solved shots. {form} is "the letter (A, B
+  # or C)", "the value, in K" or "the expression". There are also {subject} and {letters}.
+  templates:
+    jsonl: "{examples}{question}\nEnd with a line that starts with \"Answer:\" and gives {form}."
+    mmlu: "Here are multiple-choice questions on {subject}.\n\n{examples}{question}\nAnswer:"
+    scienceqa: "{examples}Question: {question}\nAnswer:"
+    scemqa: "{examples}{question}\nChoose one option, and explain your choice briefly."
+    matscibench: "{examples}Solve this materials science problem.\n\n{question}\nPut {form} in \\boxed{}."
+    direct: "{examples}{question}\nReply with {form} and nothing else."
+    chain_of_thought: "{examples}{question}\nReason one step at a time. Finish with \"Answer:\" and {form}."
+    minimal: "{examples}{question}\nYour choice ({letters}):"
+    constrained: "{examples}{question}\nThe very last thing in your reply has to be {form}. Write nothing after it."
+  tool_prompt: >-
+    You can run Python, with NumPy and SciPy: call the python tool, or write the program in a
+    ```python block. You will be shown what it prints. Give your final answer without any code.
+  judge_prompt: |-
+    Question: {question}
+    Reference: {reference}
+    Candidate: {answer}
+    Is the candidate mathematically equivalent to the reference? End with a line that is only YES or NO.
+
+# For `kind: harness`, which runs lm-evaluation-harness and reads its logs.
+harness:
+  models: {} # {name: the harness's model_args, such as {pretrained: gpt2}}
+  backend: hf
+  tasks: []
+  include_path: null # a folder of your own task files
+  limit: null # the first items of each task only
+  shots: null # null: each task's own number
+  chat_template: false
+  batch_size: 8
+  device: cpu
 
 # For `snakemake calibration`: simulations of each scenario.
 calibration:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -20,21 +21,32 @@ class Checkout:
         for name in ("Snakefile", "environment.yml"):
             shutil.copy(ROOT / name, folder)
 
-    def run(self, *arguments, cores=2, check=True, **changes):
+    def start(self, *arguments, cores=2, **changes):
+        """A run in a process group of its own, so that a test can kill all of it."""
         (self.folder / "test.yaml").write_text(yaml.safe_dump(self.config | changes))
         options = ["--configfile", "test.yaml", "--cores", str(cores)]
-        done = subprocess.run(
+        return subprocess.Popen(
             [sys.executable, "-m", "snakemake", *options, *arguments],
             cwd=self.folder,
             env=os.environ | {"PYTHONPATH": str(self.folder / "workflow")},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            start_new_session=True,
         )
-        assert (done.returncode == 0) == check, done.stdout
-        return done.stdout
+
+    def run(self, *arguments, check=True, **changes):
+        process = self.start(*arguments, **changes)
+        output = process.communicate()[0]
+        assert (process.returncode == 0) == check, output
+        return output
 
     def planned(self, *targets, **changes):
         """The rule of each job that a run would start."""
         output = self.run("--dry-run", *targets, **changes)
         return sorted(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+
+
+def kill(process):
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from evalclaims import InputError
 from evalclaims.config import load_config
+from evalclaims.llm.sandbox import require_sandbox
 
 
 def unavailable(reason):
@@ -28,3 +30,13 @@ def chromium():
 @pytest.fixture(scope="session")
 def defaults():
     return load_config({})
+
+
+@pytest.fixture(scope="session")
+def sandbox(defaults):
+    """The default limits, where bubblewrap works."""
+    try:
+        require_sandbox(defaults.llm.sandbox)
+    except InputError as error:
+        unavailable(error.cause)
+    return defaults.llm.sandbox

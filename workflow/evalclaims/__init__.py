@@ -7,6 +7,7 @@ from typing import Any
 _EXPORTS = {
     "InputError": "errors",
     "compare": "analysis.standings",
+    "extract_choice": "llm.choices",
     "flaw_bias": "analysis.flaws",
     "leaderboard": "analysis.standings",
     "pipeline_spread": "analysis.pipelines.spread",

@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 from evalclaims.claim import Claim, Tolerances
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.layout import DEFAULTS
+from evalclaims.llm.settings import Harness, Llm
 from evalclaims.public.pins import pinned_sources
 from evalclaims.readers.options import VOTE_COLUMNS, Names, ReadOptions, Source, VoteSource
 from evalclaims.strict import Share, Strict, validated
@@ -96,6 +97,8 @@ class Analyses(Strict):
     transfer: Transfer
     ratings: Ratings
     pipelines: Pipelines
+    llm: Llm
+    harness: Harness
 
     def settings(self, section: str) -> dict[str, Any]:
         """A section as plain values, which is what Snakemake can compare between runs."""
@@ -110,7 +113,15 @@ class Analyses(Strict):
 class Benchmark(Analyses, ReadOptions):
     name: str
     kind: Literal[
-        "results", "votes", "testbed", "seeds", "datasets", "preprocessing", "reported"
+        "results",
+        "votes",
+        "llm",
+        "harness",
+        "testbed",
+        "seeds",
+        "datasets",
+        "preprocessing",
+        "reported",
     ] = "results"
     claims: list[Claim] = Field(default_factory=list)
     public: str | None = None
@@ -122,7 +133,7 @@ class Benchmark(Analyses, ReadOptions):
 
     def all_sources(self) -> list[Source]:
         """Its sources, each with the benchmark's options under its own."""
-        shared = self.model_dump(include={*ReadOptions.model_fields}, exclude_unset=True)
+        shared = self.read_options()
         kind, found = VoteSource if self.kind == "votes" else Source, []
         for number, own in enumerate(self.sources or [{"path": self.path}]):
             try:
@@ -133,6 +144,9 @@ class Benchmark(Analyses, ReadOptions):
                     error.cause, error.remedy, place=".".join(filter(None, place)) or None
                 ) from None
         return found
+
+    def read_options(self) -> dict[str, Any]:
+        return self.model_dump(include={*ReadOptions.model_fields}, exclude_unset=True)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -147,6 +161,15 @@ class Benchmark(Analyses, ReadOptions):
             cause = "it has both `path` and `sources`" if self.path else "it has no `path`"
             raise InputError(cause, "Give a file, folder or glob as `path`, or list `sources`")
         unused = self.model_fields_set & {"public", "path", "sources", *ReadOptions.model_fields}
+        if self.kind == "harness":
+            unused -= {*ReadOptions.model_fields}
+        needed: dict[str, dict[str, Any]] = {
+            "llm": {"llm.models": self.llm.models, "llm.items.path": self.llm.items.path},
+            "harness": {"harness.models": self.harness.models, "harness.tasks": self.harness.tasks},
+        }
+        for place, value in needed.get(self.kind, {}).items():
+            if not value:
+                raise InputError("it is empty", "See docs/language-models.md", place=place)
         if not reads and unused:
             raise InputError(f"a {self.kind} benchmark reads no file", f"Remove {listing(unused)}")
         if self.claims and self.kind in ("votes", "datasets", "reported"):
@@ -172,7 +195,7 @@ class Config(Analyses):
         twice = {name for name in names if names.count(name) > 1}
         if twice:
             raise InputError(f"two are named {listing(twice)}", "Rename one", place="benchmarks")
-        if taken := {"calibration", "downloads", "logs"}.intersection(names):
+        if taken := {"cache", "calibration", "downloads", "logs"}.intersection(names):
             raise InputError(
                 f"the name {listing(taken)} is taken", "Pick another", place="benchmarks"
             )
@@ -212,9 +235,8 @@ def _merged(base: Any, update: Any) -> Any:
     if not (isinstance(base, Mapping) and isinstance(update, Mapping)):
         return update
     merged = {**base, **{key: _merged(base.get(key), value) for key, value in update.items()}}
-    # These only make sense whole: a mix of tasks, and the parameters of another estimator.
-    if "weighting" in update:
-        merged["weighting"] = update["weighting"]
+    # These only make sense whole: a mix of tasks, a set of models, another estimator's parameters.
+    merged |= {key: update[key] for key in ("weighting", "models") if key in update}
     if update.get("estimator", base.get("estimator")) != base.get("estimator"):
         return dict(update)
     return merged

@@ -1,6 +1,7 @@
 """The one error for bad input, and the wording that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -51,3 +52,15 @@ def require_known(name: object, valid: Iterable[object], kind: str, place: str) 
     options = list(valid)
     if name not in options:
         raise InputError(f"there is no {kind} {name!r}", suggestion(name, options), place=place)
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the import of an optional package."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"this step needs the package {error.name}",
+            f"In the checkout, run: pip install '.[{extra}]'",
+        ) from None

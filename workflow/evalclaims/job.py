@@ -34,6 +34,8 @@ def running(snakemake: Any) -> Iterator[Callable[..., None]]:
         seed = settings.pop("seed")
         for table, path in zip(tables, snakemake.output, strict=True):
             write_table(table, path, seed=seed, settings=settings)
+            if "announce" in table.attrs:
+                say(table.attrs["announce"])
             for warning in table.attrs.get("warnings", []):
                 say(f"Warning, {path}: {printable(warning)}")
 

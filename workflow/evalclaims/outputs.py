@@ -41,6 +41,8 @@ _AUDIT = [
 _RATINGS = ["ratings", "rating_pools", "rating_reversals"]
 _TABLES = {
     "results": [*_AUDIT, *PIPELINE_TABLES],
+    "llm": [*_AUDIT, *PIPELINE_TABLES, "outcomes"],
+    "harness": [*_AUDIT, *PIPELINE_TABLES],
     "preprocessing": [*_RANKING, *PIPELINE_TABLES],
     "testbed": [*_AUDIT, "leak"],
     "seeds": [*_RANKING, "seed_crossings"],

@@ -10,6 +10,7 @@ from evalclaims.config import load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
 from evalclaims.layout import ROOT, code, report_code
+from evalclaims.llm.files import item_files
 from evalclaims.outputs import (
     FIGURES,
     PIPELINE_TABLES,
@@ -45,11 +46,18 @@ def checked(function, *arguments):
         sys.exit(f"{ERROR_MARK}{error}")
 
 
-def watched_files(sources):
+def watched_files(benchmark):
+    """The user's files that a benchmark depends on."""
+    if benchmark.kind == "llm":
+        return item_files(benchmark.llm.items.format, benchmark.llm.items.path)
+    if benchmark.kind == "harness":
+        return expand_paths(filter(None, [benchmark.harness.include_path]))
+    if benchmark.name not in SOURCES or benchmark.public:
+        return []
     # Imported here because pandas would slow a run that reads no file.
     from evalclaims.readers.logs.detect import companions
 
-    files = expand_paths([path for source in sources for path in source.path])
+    files = expand_paths([path for source in SOURCES[benchmark.name] for path in source.path])
     return files + companions(files)
 
 
@@ -58,10 +66,7 @@ NAMES = [benchmark.name for benchmark in CONFIG.benchmarks]
 TESTBED = CONFIG.testbed.model_dump()
 SOURCES = {name: CONFIG.benchmark(name).all_sources() for name in CONFIG.names("results", "votes")}
 PUBLIC = {b.name: b.public for b in CONFIG.benchmarks if b.public}
-FILES = {
-    name: [] if name in PUBLIC else checked(watched_files, sources)
-    for name, sources in SOURCES.items()
-}
+FILES = {b.name: checked(watched_files, b) for b in CONFIG.benchmarks}
 # These kinds start from the testbed's data and fitted classifiers.
 ON_TESTBED = CONFIG.names("testbed", "datasets", "preprocessing")
 

@@ -20,7 +20,7 @@ with running(snakemake) as save:
     tables = pipeline_tables(
         grid_of(scores, mix, params.scoring["min_coverage"]),
         pipeline_cards(results, params.pipelines["cards"]),
-        baseline=params.pipelines["baseline"],
+        baseline=params.pipelines["baseline"] or results.attrs.get("baseline"),
         by_task=params.pipelines["by_task"],
         claimed=claimed_pipelines([Claim(**claim) for claim in params.claims]),
         confidence=params.confidence,

@@ -9,6 +9,7 @@ MODULES = {
     "flaws": "flaw_bias",
     "transfer": "transfer",
     "ratings": "ratings",
+    "replies": "outcomes",
     "pipelines": "pipeline_spread",
     "reported": "reported_correlations",
 }

@@ -1,0 +1,140 @@
+"""From prompts to grades, against a scripted server."""
+
+import json
+
+import numpy as np
+import pytest
+
+from evalclaims import InputError
+from evalclaims.config import load_config
+from evalclaims.llm.answers import extract_answers
+from evalclaims.llm.generate import generate_replies
+from evalclaims.llm.grading import grade_answers
+from evalclaims.llm.items import load_items
+from evalclaims.llm.judge import judge_formulas
+from evalclaims.llm.prompts import build_prompts
+from evalclaims.llm.results import outcome_table
+from scripted import fails, last_text, says, scripted
+
+CHOICE = {"choices": ["w", "x", "y", "z"], "answer": "B"}
+
+
+@pytest.fixture
+def graded(tmp_path, monkeypatch):
+    monkeypatch.setenv("INSPECT_CACHE_DIR", "")  # restored afterwards
+
+    def run(model, items, **changes):
+        (file := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, items)))
+        given = {"items": {"path": str(file)}, "models": {"m": model}, "judge": model}
+        llm, cache = (
+            load_config({"llm": {"calls": {"retries": 0}, **given, **changes}}).llm,
+            tmp_path,
+        )
+        items = load_items(llm.items, True, 0)
+        prompts = build_prompts(items, llm.pipelines(), {"original": "{question}"}, "Use Python.")
+        replies = generate_replies(
+            prompts, items, "m", llm.models["m"], llm.calls, llm.sandbox, cache
+        )
+        answers = extract_answers(replies, items, llm.extraction)
+        judged = judge_formulas(answers, items, llm.judge, llm.judge_prompt, llm.calls, cache)
+        grades = grade_answers(answers, items, judged, llm.tolerance)
+        return grades.join(replies[["reply", "transcript"]])
+
+    return run
+
+
+def asked(*questions, **fields):
+    return [{"question": question, **(fields or CHOICE)} for question in questions]
+
+
+def test_unparsed_empty_and_cut_replies_are_counted_apart_from_wrong(graded):
+    replies = {
+        "right": says("B"),
+        "wrong": says("C"),
+        "empty": says(None),
+        "cut": says("First I will look at B and see whether", "length"),
+    }
+    with scripted(lambda request: replies[last_text(request).split()[0]]) as (model, requests):
+        grades = graded(model, asked(*replies))
+    assert grades["score"].mean() == 0.25
+    counts = outcome_table(grades).iloc[0][["right", "wrong", "unparsed", "empty", "cut"]]
+    assert counts.tolist() == [1, 1, 2, 1, 1]
+    assert {request["temperature"] for request in requests} == {0}
+
+
+def test_429_and_500_are_retried(graded):
+    first = {"busy": fails(429), "broken": fails(500)}
+    with scripted(lambda r: first.pop(last_text(r).split()[0], says("B"))) as (model, requests):
+        grades = graded(model, asked("busy", "broken"), calls={"retries": 1})
+    assert grades["score"].tolist() == [1, 1]
+    assert len(requests) == 4
+
+
+def test_a_failed_call_is_null_hides_the_key_and_alone_is_made_again(graded, monkeypatch):
+    monkeypatch.setenv("SCRIPTED_API_KEY", "sk-planted-key")
+    broken = {"500": 500, "400": 400}
+
+    def script(request):
+        status = broken.get(last_text(request).split()[0])
+        return fails(status, f"bad {request['authorization']}") if status else says("B")
+
+    with scripted(script) as (model, requests):
+        grades = graded(model, asked("fine", "500", "400"))
+        assert grades["score"].isna().tolist() == [False, True, True]
+        assert requests[0]["authorization"] == "Bearer sk-planted-key"
+        assert grades["error"][1:].str.contains("<SCRIPTED_API_KEY>").all()
+        broken.clear()
+        assert graded(model, asked("fine", "500", "400"))["score"].tolist() == [1, 1, 1]
+        assert len(requests) == 5
+
+
+def test_an_outage_stops_the_run_early(graded):
+    with scripted(lambda _: fails(401)) as (model, requests):
+        with pytest.raises(InputError, match=r"in a row failed.*401"):
+            graded(model, asked(*map(str, range(100))))
+        assert len(requests) < 30
+
+
+def test_images_go_only_where_they_are_on(graded, tmp_path):
+    (tmp_path / "a.png").write_bytes(b"png")
+    items = [*asked("plain"), {"question": "pictured", "images": ["a.png"], **CHOICE}]
+    with scripted(lambda r: says("B" if "cG5n" in str(r) else "A")) as (model, requests):
+        assert graded(model, items, images=[False, True])["score"].tolist() == [0, 0, 0, 1]
+    assert len(requests) == 3
+
+
+def test_the_judge_grades_formulas_and_its_silence_is_null(graded):
+    verdicts = {"2x": "They match.\nYES", "x+1": "NO", "x/2": "Hard to say."}
+
+    def script(request):
+        candidate = last_text(request).partition("Candidate: ")[2].split("\n")[0]
+        return says(verdicts[candidate] if candidate else f"\\boxed{{{last_text(request)}}}")
+
+    with scripted(script) as (model, _):
+        grades = graded(model, asked(*verdicts, type="formula", answer="x + x"))
+    np.testing.assert_equal(grades["score"].to_numpy(), [1, 0, np.nan])
+
+
+@pytest.mark.parametrize("fenced", [False, True])
+def test_the_tool_loop_returns_errors_and_output_and_is_paid_once(graded, sandbox, fenced):
+    def script(request):
+        turn, seen = len(request["messages"]) // 2, last_text(request)
+        if turn == 2:
+            return says(f"Answer: {seen.split()[-1]}")
+        assert turn == 0 or "NameError" in seen
+        code = ["print(oops)", "import random; print(41 + random.random())"][turn]
+        return says(f"```python\n{code}\n```") if fenced else says(None, "tool_calls", code)
+
+    with scripted(script) as (model, requests):
+        for _ in range(2):
+            row = graded(model, asked("Q", answer=41.5), tools=[True]).iloc[0]
+            assert (row.score, row.tool_runs, len(requests)) == (1, 2, 3)
+    assert "NameError" in row.transcript
+
+
+def test_the_tool_loop_ends_at_its_limits(graded, sandbox):
+    with scripted(lambda _: says(None, "tool_calls", "while True: pass")) as (model, requests):
+        limits = {"rounds": 2, "seconds": 0.3}
+        row = graded(model, asked("Q", answer=1), tools=[True], sandbox=limits).iloc[0]
+    assert (row.score, len(requests)) == (0, 3)
+    assert "Stopped after 0.3 seconds" in last_text(requests[-1])

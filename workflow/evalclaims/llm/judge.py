@@ -1,0 +1,72 @@
+"""Ask a judge model whether each formula matches its reference."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.llm.answers import KEY
+from evalclaims.llm.choices import visible
+from evalclaims.llm.prompts import filled
+from evalclaims.llm.secrets import without_keys
+from evalclaims.llm.settings import Calls, Model
+
+
+def verdict_of(reply: str) -> float:
+    """1 or 0 from a reply whose last line is YES or NO; NaN from any other."""
+    found = re.search(r"(?i)(?:^|[\n:.]\s*)\W*(yes|no)\W*\Z", visible(reply).strip())
+    return float(found[1].lower() == "yes") if found else np.nan
+
+
+def judge_formulas(
+    answers: pd.DataFrame,
+    items: pd.DataFrame,
+    judge: Model | None,
+    template: str,
+    calls: Calls,
+    cache: Path,
+) -> pd.DataFrame:
+    """A row per formula answer. `same` is null if the judge failed or gave no verdict."""
+    formulas = items.loc[items["type"] == "formula", ["task", "item", "question", "answer", "unit"]]
+    rows = answers.dropna(subset="prediction").merge(formulas)
+    prompts = [
+        filled(
+            template,
+            {
+                "question": r.question,
+                "reference": f"{r.answer} {r.unit}".strip(),
+                "answer": r.prediction,
+            },
+        )
+        for r in rows.itertuples()
+    ]
+    said = _replies([*dict.fromkeys(prompts)], judge, calls, cache) if prompts and judge else {}
+    table = rows[KEY].assign(
+        same=np.array([said[prompt][0] for prompt in prompts], float),
+        judge_reply=pd.array([said[prompt][1] for prompt in prompts], "str"),
+    )
+    if unjudged := table["same"].isna().sum():
+        table.attrs["warnings"] = [f"The judge gave no verdict on {unjudged:,} answers."]
+    return table
+
+
+def _replies(
+    prompts: list[str], judge: Model, calls: Calls, cache: Path
+) -> dict[str, tuple[float, str]]:
+    # Imported here, since most benchmarks have no formula and Inspect is slow to load.
+    from evalclaims.llm.client import CallError, Client  # isort: skip
+    from inspect_ai.model import ChatMessageUser
+
+    client = Client(judge, calls, cache)
+
+    async def ask(prompt: Any) -> tuple[float, str]:
+        try:
+            output = await client.ask([ChatMessageUser(content=prompt)])
+        except CallError as error:
+            return np.nan, str(error)
+        verdict = np.nan if client.was_cut(output) else verdict_of(output.completion)
+        return verdict, without_keys(output.completion)
+
+    return dict(zip(prompts, client.each(ask, prompts), strict=True))

@@ -1,0 +1,28 @@
+"""Keys come from the environment, and reach no output."""
+
+import os
+import re
+from typing import Any
+
+from evalclaims.errors import InputError
+
+SECRET = re.compile(r"(^|[_-])(key|token|secret|password|authorization)$|apikey", re.IGNORECASE)
+
+
+def refuse_secrets(args: dict[str, Any]) -> None:
+    """The config is copied into the metadata of outputs."""
+    for key, value in args.items():
+        if SECRET.search(str(key)) and not re.match(r"(think_end|[be]os|pad)_token", str(key)):
+            raise InputError(f"{key!r} looks like a key", "Set it in the environment instead")
+        if isinstance(value, dict):
+            refuse_secrets(value)
+        elif isinstance(value, str) and re.search(r"://[^/]*@|://.*[?&].*(key|token)=", value):
+            raise InputError(f"{key!r} holds a password", "Set it in the environment instead")
+
+
+def without_keys(text: str) -> str:
+    """A server may quote the key that it was sent."""
+    for name, value in os.environ.items():
+        if SECRET.search(name) and len(value) >= 8:
+            text = text.replace(value, f"<{name}>")
+    return text

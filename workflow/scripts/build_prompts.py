@@ -1,0 +1,15 @@
+"""Write out the prompt of each item under each pipeline."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.llm.prompts import build_prompts
+from evalclaims.llm.settings import Pipeline
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params, items = snakemake.params, read_table(snakemake.input.questions)
+    pipelines = [Pipeline(**one) for one in params.combinations]
+    save(build_prompts(items, pipelines, params.templates, params.tool_prompt))

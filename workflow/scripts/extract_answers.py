@@ -1,0 +1,17 @@
+"""Find the answer in each reply."""
+
+from typing import Any
+
+import pandas as pd
+
+from evalclaims.job import running
+from evalclaims.llm.answers import extract_answers
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params, inputs = snakemake.params, snakemake.input
+    replies = pd.concat(map(read_table, inputs.replies), ignore_index=True)
+    replies.attrs = {}
+    save(extract_answers(replies, read_table(inputs.questions), params.extraction))

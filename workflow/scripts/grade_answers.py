@@ -1,0 +1,14 @@
+"""Mark each answer right or wrong."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.llm.grading import grade_answers
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    tables = [read_table(snakemake.input[name]) for name in ("answers", "questions", "judged")]
+    answers, items, judged = tables
+    save(grade_answers(answers, items, judged, snakemake.params.tolerance))

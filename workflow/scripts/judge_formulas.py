@@ -1,0 +1,24 @@
+"""Ask the judge about each formula."""
+
+from pathlib import Path
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.llm.judge import judge_formulas
+from evalclaims.llm.settings import Calls, Model
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params, inputs = snakemake.params, snakemake.input
+    save(
+        judge_formulas(
+            read_table(inputs.answers),
+            read_table(inputs.questions),
+            params.judge and Model(**params.judge),
+            params.judge_prompt,
+            Calls(**params.calls),
+            Path(params.local_cache),
+        )
+    )

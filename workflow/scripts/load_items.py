@@ -1,0 +1,15 @@
+"""Load and subsample the items."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.llm.items import load_items
+from evalclaims.llm.settings import Items
+
+snakemake: Any
+
+with running(snakemake) as save:
+    params = snakemake.params
+    save(
+        load_items(Items(path=params.local_path, **params.sample), params.with_images, params.seed)
+    )

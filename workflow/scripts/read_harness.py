@@ -1,0 +1,16 @@
+"""Read the harness's logs, under the config's names for the models."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.readers.options import Source
+from evalclaims.readers.sources import read_sources
+
+snakemake: Any
+
+with running(snakemake) as save:
+    options, sources = snakemake.params.options, []
+    for model, folder in zip(snakemake.params.models, snakemake.input.logs, strict=True):
+        constants = options.get("constants", {}) | {"model": model}
+        sources.append(Source(path=folder, **options | {"constants": constants}))
+    save(read_sources(sources))

@@ -1,0 +1,21 @@
+"""Run the harness for one model."""
+
+from pathlib import Path
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.llm.harness import run_harness
+from evalclaims.llm.settings import Harness
+
+snakemake: Any
+
+with running(snakemake):
+    params = snakemake.params
+    run_harness(
+        Harness(**params.local_harness),
+        params.model,
+        Path(snakemake.output[0]),
+        Path(params.local_cache),
+        params.seed,
+        Path(snakemake.log[0]),
+    )

@@ -1,0 +1,16 @@
+"""Make the results table, and count how the replies ended."""
+
+from typing import Any
+
+from evalclaims.job import running
+from evalclaims.llm.results import outcome_table, results_table
+from evalclaims.llm.settings import Llm
+from evalclaims.store import read_table
+
+snakemake: Any
+
+with running(snakemake) as save:
+    grades, items, prompts = (
+        read_table(snakemake.input[n]) for n in ("grades", "questions", "prompts")
+    )
+    save(results_table(grades, items, prompts, Llm(**snakemake.params.llm)), outcome_table(grades))
