@@ -3,12 +3,20 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: all test lint wheel-test speed pins docs-figures
+.PHONY: all test lint local model-test wheel-test speed pins docs-figures
 all: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# Adds PyTorch, Transformers and lm-evaluation-harness to .venv, for models on this machine.
+local: .venv/.installed
+	$(BIN)/pip install --quiet --constraint requirements.txt --constraint requirements-local.txt --editable '.[local]'
+
+# Downloads a small model and runs it.
+model-test: local
+	$(BIN)/pytest -m models
 
 # Builds the wheel, installs it in a new venv and uses it from outside the checkout.
 wheel-test: .venv/.installed
@@ -39,8 +47,12 @@ $(PEERS)/bin/python:
 # After a change of dependencies in pyproject.toml: pin what a fresh install resolves to.
 pins:
 	rm -rf .venv && $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev,local]'
+	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > .pins
+	rm -rf .venv && $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint .pins --editable '.[dev]'
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
+	grep -vxFf requirements.txt .pins > requirements-local.txt && rm .pins
 
 # The pictures in the README. Needs Graphviz.
 docs-figures: all

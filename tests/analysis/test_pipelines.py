@@ -191,3 +191,43 @@ def test_items_with_images_are_scored_apart(tmp_path):
     table.to_csv(tmp_path / "r.csv", index=False)
     found = analysed(read(tmp_path / "r.csv"))["pipeline_scores"].set_index("items")["score"]
     assert found.to_dict() == {"all": 0.75, "text only": 1, "with images": 0.5}
+
+
+def test_models_that_share_no_pipeline_are_not_told_apart():
+    table = systems({"a/x": right(0.9), "b/y": right(0.5)})
+    assert verdict(table, better="a", than="b").overturned_by == ["another pipeline"]
+    found = verdict(table, better="a [x]", than="b [y]")
+    assert (found.verdict, found.about) == ("supported", "these two systems")
+
+
+def test_pipelines_that_differ_by_task_are_judged_at_each_tasks_worst():
+    task = np.repeat(["s", "t"], 500)
+    uneven = {p: np.where(task == t, right(0.4), right(0.9)) for p, t in ("xs", "yt")}
+    scores = {"a/x": uneven["x"], "a/y": uneven["y"], "a/z": right(0.8)}
+    table = systems(scores | {f"b/{p}": right(0.5) for p in "xyz"}, task=task)
+    claims = [Claim(better="a", than="b", tolerances=TOLERANCES)]
+    found = [judge_claims(table, claims, TOLERANCES, by_task=by).iloc[0] for by in (False, True)]
+    assert [row.under_pipeline for row in found] == pytest.approx([0.15, -0.1])
+    own = table.assign(pipeline=table["task"] + table["pipeline"]).query(
+        "pipeline not in ('ty', 'tz')"
+    )
+    assert set(analysed(own, by_task=True)["model_leaderboard"]["task"]) == {"s", "t"}
+
+
+def test_low_coverage_neither_supports_nor_overturns_a_pipeline():
+    table = systems({"a/old": right(0.5), "a/new": right(0.9)[:200]})
+    assert verdict(table, better_pipeline="new", than="old").overturned_by == ["missing items"]
+    table = systems({"a/old": right(0.5), "a/new": right(0.9), "stub/old": [1], "stub/new": [0]})
+    assert verdict(table, better_pipeline="new", than="old").verdict == "supported"
+
+
+def test_runs_of_one_model_are_paired_and_their_noise_is_no_spread():
+    def runs(shares):
+        return pd.concat(
+            systems({"a/x": right(x), "a/y": right(y)}).assign(replicate=run)
+            for run, (x, y) in enumerate(shares)
+        )
+
+    assert compare(runs([(x, x + 0.05) for x in (0.2, 0.4, 0.6, 0.8)]))["p_value"].item() < 0.01
+    row = pipeline_spread(runs([(0.2, 0.7), (0.7, 0.3), (0.4, 0.5)])).iloc[0]
+    assert row.spread < row.spread_noise

@@ -110,3 +110,9 @@ def test_llmfao_matches_the_published_strengths(data):
     expected = 400 * np.log10(golden.set_index("item")["score"])
     rating = ratings(crowd).set_index("model")["rating"][expected.index]
     np.testing.assert_allclose(rating - 1000, expected - expected.mean(), atol=0.01)
+
+
+def test_a_count_with_a_point_is_not_guessed_at(tmp_path):
+    (tmp_path / "v.csv").write_text("model_a;model_b;wins_a;wins_b\nA;B;2.000;950\n")
+    with pytest.raises(InputError, match=r"wins_a.*thousands"):
+        read_votes(tmp_path / "v.csv")

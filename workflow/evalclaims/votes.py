@@ -41,7 +41,7 @@ class Votes:
         _refuse(table, "count", ~(count >= 0) | (count % 1 != 0), "Give a whole number of votes")
         cluster = None
         for name in present(table, CLUSTERS)[:1]:
-            cluster = pd.factorize(table[name])[0]
+            cluster = pd.factorize(table[name].astype("str"), sort=True)[0]
             _refuse(table, name, cluster < 0, "Fill it in on every row, or drop the column")
         return cls(models, a, b, _halves(table, models, a, b), count, cluster)
 

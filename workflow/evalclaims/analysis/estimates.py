@@ -180,15 +180,26 @@ def own_variances(scores: Scores, mix: Mix) -> np.ndarray:
 
 
 def error_covariance(scores: Scores, mix: Mix) -> np.ndarray | sparse.sparray:
-    """The (systems, systems) covariance of sampling errors. Stated errors count as independent."""
-    if not scores.has_items:
-        return sparse.diags_array(own_variances(scores, mix), format="csr")
-    design = design_of(scores, mix)
-    influence = np.concatenate(
-        [sampled(scores.values[rows], design)[1] for rows in blocks(*scores.values.shape)],
-        dtype=np.float32,
-    )
-    return (influence @ influence.T).astype(float)
+    """The (systems, systems) covariance of the errors from sampling items and training runs.
+
+    Stated errors count as independent.
+    """
+    if scores.has_items:
+        design = design_of(scores, mix)
+        influence = np.concatenate(
+            [sampled(scores.values[rows], design)[1] for rows in blocks(*scores.values.shape)],
+            dtype=np.float32,
+        )
+        items = (influence @ influence.T).astype(float)
+    else:
+        items = sparse.diags_array(own_variances(replace(scores, runs=()), mix), format="csr")
+    if not scores.runs:
+        return items
+    runs = pd.DataFrame(run_scores(scores, mix))
+    count = runs.count().to_numpy()
+    between = divide(runs.cov().fillna(0).to_numpy(), np.sqrt(np.outer(count, count)), 0)
+    # The spread of runs on redrawn items already holds the items' error.
+    return between if scores.redrawn or np.isnan(items.diagonal()).any() else between + items
 
 
 def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Estimate:
@@ -217,10 +228,16 @@ def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Es
     if not scores.runs:
         return estimate
     runs, share = run_scores(scores, mix), _run_concentration(scores, mix)
-    # Runs with one name share their data only if the data are redrawn for each.
-    samples = [(runs[:, a], share[a]), (runs[:, b], share[b])]
-    if scores.redrawn:
-        samples = [(runs[:, a] - runs[:, b], np.maximum(share[a], share[b]))]
+    # Runs with one name belong together if the data are redrawn for each, or if they are one
+    # fitted model under two pipelines.
+    model = pd.factorize(scores.systems["model"])[0]
+    alike = (np.isnan(runs[:, a]) == np.isnan(runs[:, b])).all(axis=0)
+    paired = scores.redrawn | ((model[a] == model[b]) & alike)
+    first = runs[:, a] - np.where(paired, runs[:, b], 0)
+    samples = [
+        (first, np.where(paired, np.maximum(share[a], share[b]), share[a])),
+        (np.where(paired, 0 * first, runs[:, b]), share[b]),
+    ]
     return _with_training(estimate, samples, scores.redrawn)
 
 

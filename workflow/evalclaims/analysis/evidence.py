@@ -24,6 +24,7 @@ class Evidence:
     confidence: float
     min_coverage: float
     seed: int
+    by_task: bool  # whether a pipeline's name means another thing on each task
 
     @cached_property
     def standings(self) -> Standings:

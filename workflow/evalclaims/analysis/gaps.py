@@ -68,7 +68,10 @@ class Gaps:
         return Gaps(self.a[at], self.b[at], self.estimate.take(at), self.p_value[at], only_b)
 
 
-def paired_gaps(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Gaps:
+def paired_gaps(
+    scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray, swing: np.ndarray | float = 1
+) -> Gaps:
+    """`swing` is the share of the scale by which an unseen item is allowed to differ."""
     if is_exact(scores, mix):
         return _exact_gaps(scores.values, a, b)
     estimate = pair_estimates(scores, mix, a, b)
@@ -79,6 +82,8 @@ def paired_gaps(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Gaps:
         estimate,
         mean=np.where(np.abs(estimate.mean) <= noise, 0, np.abs(estimate.mean)),
         variance=np.where(estimate.variance <= noise**2, 0, estimate.variance),
+        heaviest=estimate.heaviest * swing,
+        typical=estimate.typical * swing,
     )
     return Gaps(
         a, b, estimate, intervals.t_test(estimate, *_sides(scores, mix, a, b, estimate)), None

@@ -106,7 +106,7 @@ def _degenerate_share(votes: Votes, points: np.ndarray, inside: np.ndarray, seed
         unit = pd.factorize((a * size + b) * 3 + halves, sort=True)[0]
         weight = np.bincount(unit, votes.count[used])
     else:
-        unit = pd.factorize(votes.cluster[used])[0]
+        unit = pd.factorize(votes.cluster[used], sort=True)[0]
         weight = np.ones(unit.max() + 1)
     # An arrow runs from a model to one that it beat or tied, and lasts while a unit shows it.
     arrow = np.r_[(a * size + b)[halves > 0], (b * size + a)[halves < 2]]

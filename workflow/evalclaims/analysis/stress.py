@@ -1,6 +1,5 @@
 """The troubles that a claim must survive. One overturns it by taking its estimate to the line."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from evalclaims.analysis.pipelines.grid import UNNAMED
 from evalclaims.analysis.subjects import shared_pipelines
 from evalclaims.analysis.tipping import crossfit_gaps, lead, task_gaps, worst_gap
 from evalclaims.analysis.weights import Mix, item_weights, restrict, task_mix, weighted_scores
+from evalclaims.arrays import task_means
 from evalclaims.claim import Tolerances
 from evalclaims.matrix import Scores, score_matrix
 from evalclaims.table import has_split, system_names
@@ -120,15 +120,20 @@ def lead_checks(evidence: Evidence, a: int, b: int, tolerances: Tolerances) -> l
     checks = [flips, leak, *shared_checks(pair, evidence, tolerances, 0, 1, "gap")]
     first, second = evidence.board.iloc[a], evidence.board.iloc[b]
     if pd.isna(first["rank"]) or pd.isna(second["rank"]):
-        left = first.bound_low - second.bound_high
-        outcome, trouble = "the missing items could reverse it", "any scores on the missing items"
-        checks.append(Check(MISSING, not left > 0, outcome, trouble, {"with_missing_items": left}))
+        checks.append(missing_check(first.bound_low, second.bound_high))
     if first["model"] != second["model"]:
         rows = (_ranked_rows(evidence, system["model"]) for system in (first, second))
         others = [both for both in shared_pipelines(scores, *rows) if both != (a, b)]
-        gaps = {i: _gap(scores.take(np.array([i, j])), mix) for i, j in others}
-        checks.append(_pipeline_check(evidence, tolerances, gaps, "gap", 1, lambda gap: gap <= 0))
+        ours, theirs = np.array(others, int).reshape(-1, 2).T
+        gaps = task_means(scores.values[ours] - scores.values[theirs], scores.starts)
+        checks.append(_pipeline_check(evidence, tolerances, ours, gaps, None, 1))
     return checks
+
+
+def missing_check(lowest: float, rivals_highest: float) -> Check:
+    left = lowest - rivals_highest
+    outcome, trouble = "the missing items could reverse it", "any scores on the missing items"
+    return Check(MISSING, not left > 0, outcome, trouble, {"with_missing_items": left})
 
 
 def _ranked_rows(evidence: Evidence, model: str) -> np.ndarray:
@@ -138,21 +143,33 @@ def _ranked_rows(evidence: Evidence, model: str) -> np.ndarray:
 def _pipeline_check(
     evidence: Evidence,
     tolerances: Tolerances,
-    values: dict[int, float],
-    what: str,
+    rows: np.ndarray,
+    by_task: tuple[np.ndarray, np.ndarray],
+    threshold: float | None,
     sign: int,
-    overturns: Callable[[float], bool],
 ) -> Check:
-    """`values` holds the gap or score under the pipeline of each of these other rows."""
+    """`by_task` holds means and counts under the pipelines of `rows`: gaps, if no threshold."""
+    what, (means, counts), mix = (
+        "gap" if threshold is None else "score",
+        by_task,
+        evidence.standings.mix,
+    )
     if not tolerances.other_pipelines:
         return Check(PIPELINE, None, "`other_pipelines` is off")
-    if not values:
+    if not counts.any():
         return Check(PIPELINE, None, f"it needs another {'shared ' * (what == 'gap')}`pipeline`")
-    worst = min(values, key=lambda row: sign * values[row])
-    value, name = values[worst], evidence.board["pipeline"].fillna(UNNAMED).iloc[worst]
-    trouble = f"{len(values):,} other pipeline{'s' * (len(values) > 1)}"
-    outcome = f"under the pipeline {name} the {what} is {value:.3g}"
-    return Check(PIPELINE, bool(overturns(value)), outcome, trouble, {"under_pipeline": value})
+    values = sign * lead(mix.shares(counts), means)
+    worst = int(np.nanargmin(values))
+    value, name = values[worst], evidence.board["pipeline"].fillna(UNNAMED).iloc[rows[worst]]
+    where = f"under the pipeline {name}"
+    if evidence.by_task:
+        least = np.where(counts > 0, sign * means, np.inf).min(axis=0)
+        value = mix.shares(counts.max(axis=0)) @ np.where(np.isinf(least), 0, least)
+        where = "under each task's least favourable pipeline"
+    broken = value <= 0 if threshold is None else round(value - sign * threshold, 12) < 0
+    trouble = f"{len(rows):,} other pipeline{'s' * (len(rows) > 1)}"
+    outcome = f"{where} the {what} is {sign * value:.3g}"
+    return Check(PIPELINE, bool(broken), outcome, trouble, {"under_pipeline": sign * value})
 
 
 def score_checks(
@@ -186,17 +203,10 @@ def score_checks(
     values = np.array([pair.values[0], np.full(len(pair.items), threshold)])[::sign]
     against = replace(pair, values=values, runs=())
     rows = _ranked_rows(evidence, evidence.board["model"].iloc[row])
-    others = evidence.board["score"].iloc[rows[rows != row]].round(12).to_dict()
+    rows, (means, counts) = rows[rows != row], scores.by_task
     return [
         *(flips, leak, *shared_checks(against, evidence, tolerances, threshold, sign, "score")),
-        _pipeline_check(
-            evidence,
-            tolerances,
-            others,
-            "score",
-            sign,
-            lambda value: sign * (value - threshold) < 0,
-        ),
+        _pipeline_check(evidence, tolerances, rows, (means[rows], counts[rows]), threshold, sign),
     ]
 
 

@@ -11,6 +11,7 @@ from evalclaims.analysis.evidence import Evidence
 from evalclaims.analysis.finding import Finding, interval_text, lead_text
 from evalclaims.analysis.pipelines.verdict import judge_pipelines
 from evalclaims.analysis.standings import alpha_of
+from evalclaims.analysis.stress import Check
 from evalclaims.analysis.subjects import subjects
 from evalclaims.analysis.weights import Weighting
 from evalclaims.claim import Claim, Tolerances
@@ -41,7 +42,7 @@ def judge_claims(
 ) -> pd.DataFrame:
     """A row per claim. With none given: that the first model beats the second."""
     cells = locate(results, split)
-    settings = above_chance, confidence, min_coverage, seed
+    settings = above_chance, confidence, min_coverage, seed, by_task
     own = Evidence(cells, from_cells(cells), results, weighting, *settings)
     if not claims:
         top = own.board.dropna(subset="rank").sort_values("rank", kind="stable")
@@ -63,7 +64,7 @@ def judge_claims(
         )
         place = f"claims[{number}]"
         if claim.better_pipeline is not None:
-            rows.append(judge_pipelines(claim, evidence, by_task, place))
+            rows.append(judge_pipelines(claim, evidence, place))
         else:
             rows.append(
                 (_relative if claim.model is None else _absolute)(claim, evidence, own, place)
@@ -101,10 +102,15 @@ def _relative(claim: Claim, evidence: Evidence, own: Evidence, place: str) -> di
             f"a true gap of this size would take about {float(f'{found.items_needed:.2g}'):,.0f} "
             "items"
         )
-    finding.remarks.append(
-        f"this is about {about}" + ("" if standings.scores.runs else ", not their methods")
-    )
     checks = stress.lead_checks(evidence, a, b, claim.tolerances)
+    caveat, keys = "" if standings.scores.runs else ", not their methods", own.raw.keys.iloc[[a, b]]
+    if (keys.nunique(dropna=False) == 2).sum() == 2:
+        about, caveat = "these two systems", ", whose models and pipelines both differ"
+        if {claim.better, claim.than} == {*keys["model"]}:
+            checks[-1] = Check(
+                stress.PIPELINE, True, "the models share no pipeline to compare under"
+            )
+    finding.remarks.append(f"this is about {about}{caveat}")
     return {
         "claim": f"{claim.better} is better than {claim.than}{_under(claim)}",
         "kind": "relative",
@@ -128,6 +134,8 @@ def _absolute(claim: Claim, evidence: Evidence, own: Evidence, place: str) -> di
     where = " under the target task mix" if claim.weighting else ""
     interval = interval_text(found.score_low, found.score_high, evidence.confidence)
     measured = f"{found['name']} scores {found.score:.3g}{where} ({interval})"
+    if np.isnan(found.score):
+        measured = f"{found['name']} has no score"
     finding = Finding(holds, fails, measured, bool(found.too_few) and not np.isnan(found.score_low))
     needed = stress.contamination_needed(evidence, row, threshold) if at_least else np.nan
     if 0 < needed <= 1:

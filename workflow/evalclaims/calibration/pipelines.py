@@ -32,8 +32,11 @@ def design(
         rng.normal(0, s, size) for s, size in zip(spreads, (*shape, len(model)), strict=True)
     ]
     truth = np.clip(0.5 + effects[0][model] + effects[1][pipeline] + effects[2], 0.001, 0.999)
-    # A model finds the same items hard under all its pipelines.
-    normals = 0.8 * latent(rng, shape[0], n)[model] + 0.6 * rng.normal(size=(len(model), n))
+    # A model finds the same items hard under all its pipelines, and so does a pipeline.
+    normals = (
+        0.8 * latent(rng, shape[0], n)[model] + 0.36 * rng.normal(size=(shape[1], n))[pipeline]
+    )
+    normals += 0.48 * rng.normal(size=(len(model), n))
     names = {"model": model.astype(str), "pipeline": pipeline.astype(str)}
     scores = matrix(marks(truth, normals), systems=pd.DataFrame(names))
     return grid_of(scores, task_mix(scores), 0.9), truth, effects[1]
@@ -45,7 +48,7 @@ def judged(
     grid, truth, effects = design(rng, shape, kept, spreads, n)
     shares, true = variance_table(grid, ALPHA, 0), spreads**2 / (spreads**2).sum()
     first = grid.scores.take(grid.systems["pipeline"].isin(["0", "1"]).to_numpy())
-    pair = pair_table([grid_of(first, grid.mix, 0.9)], "0", ALPHA).iloc[0]
+    pair = pair_table([grid_of(first, grid.mix, 0.9)], ALPHA).iloc[0]
     wide = grid.systems.assign(true=truth).pivot(index="model", columns="pipeline", values="true")
     a, b = pair["pipeline_a"], pair["pipeline_b"]
     best = system_board(grid, ALPHA, 0).set_index("model").reindex(wide.index)

@@ -13,7 +13,7 @@ def draw(pipeline_effects: pd.DataFrame) -> Figure:
     if means.empty:
         reason = attrs.get("skipped", "No model ran under both the baseline and another pipeline.")
         return not_drawn("Effects of pipelines", reason)
-    axis = f"change from pipeline {label(attrs['baseline'])}, mean over shared models"
+    axis = f"change from the baseline ({label(attrs['baseline'])}), mean over shared models"
     if attrs["by_task"]:
         return _clouds(means, axis)
     means = means.sort_values(["models", "effect"], ascending=False, kind="stable")

@@ -14,7 +14,7 @@ from evalclaims.table import encode, encode_column, present, system_names, unpar
 
 def check_results(results: pd.DataFrame, notes: Notes) -> None:
     for column in present(results, ("model", "task", "pipeline")):
-        _similar_names(list(results[column].dropna().unique()), column, notes)
+        warn_of_similar_names(list(results[column].dropna().unique()), column, notes)
     if "task" in results:
         ungrouped = (
             results["task"][results["group"].isna()] if "group" in results else results["task"]
@@ -38,7 +38,7 @@ def check_results(results: pd.DataFrame, notes: Notes) -> None:
         notes.warn(f"Every item has a flaw ({kinds}). Name the value for sound items in `no_flaw`.")
 
 
-def _similar_names(names: list[str], column: str, notes: Notes) -> None:
+def warn_of_similar_names(names: list[str], column: str, notes: Notes) -> None:
     """Names that differ only in case, punctuation or the order of their words."""
     alike = defaultdict(list)
     for name in sorted(names):

@@ -11,6 +11,7 @@ import pandas as pd
 
 from evalclaims.errors import InputError, listing
 from evalclaims.readers import cells
+from evalclaims.readers.checks import warn_of_similar_names
 from evalclaims.readers.grids import read_grid
 from evalclaims.readers.headers import find_column, plain
 from evalclaims.readers.notes import InputWarning, Notes
@@ -59,6 +60,7 @@ def read_vote_sources(sources: Sequence[VoteSource]) -> pd.DataFrame:
     votes = pd.concat(parts, ignore_index=True)
     if "count" in votes:  # the rows of a file without counts are single votes
         votes["count"] = votes["count"].fillna(1).astype(int)
+    warn_of_similar_names(list({*votes["model_a"], *votes["model_b"]}), "model", notes)
     votes.attrs = {
         "notes": notes.notes,
         "warnings": notes.warnings,
@@ -108,11 +110,22 @@ def _recognise(columns: list[str], source: VoteSource) -> dict[str, str]:
 
 def _column(column: pd.Series, ours: str, source: VoteSource) -> pd.Series:
     if ours == "count":
-        return pd.Series(cells.as_numbers(column, ".")[0], column.index)
+        return pd.Series(_counts(column), column.index)
     aliases = source.aliases.get("model" if ours.startswith("model") else ours, {})
     if ours == "winner":  # it may be a model's name
         aliases = source.aliases.get("model", {}) | aliases
     return cells.renamed(cells.as_text(column), lambda name: aliases.get(name, name)).astype("str")
+
+
+def _counts(column: pd.Series) -> np.ndarray:
+    doubtful = column.isna() | column.astype("str").str.fullmatch(r"\s*(\d{1,3}\.\d{3})?\s*")
+    if doubtful.any():
+        raise InputError(
+            "the count is empty, or has a point that may group thousands",
+            "Write a whole number, in digits only",
+            place=f"row {column.index[doubtful.argmax()]}, column {column.name!r}",
+        )
+    return cells.as_numbers(column, ".")[0]
 
 
 def _from_tallies(votes: pd.DataFrame, grid: pd.DataFrame) -> pd.DataFrame:
@@ -120,7 +133,7 @@ def _from_tallies(votes: pd.DataFrame, grid: pd.DataFrame) -> pd.DataFrame:
     for names in _TALLIES:
         if names[0] in by_plain and names[2] in by_plain:
             parts = [
-                votes.assign(winner=label, count=cells.as_numbers(grid[by_plain[name]], ".")[0])
+                votes.assign(winner=label, count=_counts(grid[by_plain[name]]))
                 for label, name in zip(LABELS, names, strict=True)
                 if name in by_plain
             ]

@@ -34,6 +34,12 @@ def findings(folder: Path, tables: list[str]) -> str:
             "\nRatings:",
             *_standings(read_table(folder / "ratings.parquet"), "rating", "{:.0f}"),
         ]
+    if "transfer" in tables:
+        whole = read_table(folder / "transfer.parquet").query("level == 'average'")
+        lines += ["", "Transfer from the source's average:"]
+        shown = whole[["kendall", "kendall_low", "kendall_high", "regret", "target"]][:MOST_ROWS]
+        text = shown.assign(target=shown["target"].map(printable))
+        lines.append(text.to_string(index=False, na_rep="-", float_format="{:.3f}".format))
     for claim in read_table(folder / "claims.parquet").itertuples() if "claims" in tables else ():
         said = f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}"
         lines += ["", *map(printable, said)]

@@ -17,8 +17,8 @@ SYSTEM_COLUMNS = (
 ).split()
 
 
-def model_board(grid: Grid, baseline: str, confidence: float) -> pd.DataFrame:
-    standard = (grid.systems["pipeline"] == baseline).to_numpy()
+def model_board(grid: Grid, confidence: float) -> pd.DataFrame:
+    standard = (grid.systems["pipeline"] == grid.baseline).to_numpy()
     if not standard.any():
         return pd.DataFrame()
     return Standings(grid.scores.take(standard), grid.mix, confidence, grid.min_coverage).board()
@@ -47,7 +47,7 @@ def system_board(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
         score_held_out=[_held_out(grid, rows.to_numpy(), seed) for rows in models.groups.values()],
     )
     held_out = table["score_held_out"]
-    note = pd.Series("No held-out score: it needs items.", table.index, "str")
+    note = pd.Series("No held-out score: it needs several independent items.", table.index, "str")
     table = table.assign(
         optimism=(table["score"] - held_out).round(12),
         rank_held_out=np.nan if held_out.isna().any() else tied_ranks(held_out.to_numpy()),
@@ -73,6 +73,8 @@ def _held_out(grid: Grid, rows: np.ndarray, seed: int) -> float:
         inside = np.eye(FOLDS)[deal_folds(own, rng)]
         earned, mass = points @ inside, weights @ inside
         rest = [x.sum(axis=1, keepdims=True) - x for x in (earned, mass)]
+        if (rest[1] < 1e-12).all(axis=0).any():  # one fold holds every item
+            return np.nan
         others = np.round(divide(rest[0], np.round(rest[1], 14), -np.inf), 12)
         best = others == others.max(axis=0)
         chosen = best / best.sum(axis=0)  # ties share the fold, as if drawn by lot

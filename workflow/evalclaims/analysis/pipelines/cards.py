@@ -10,7 +10,7 @@ from evalclaims.schema import CARD_PARTS, FACTOR_PREFIX
 from evalclaims.table import encode, present
 
 Cards = dict[str, dict[str, str]]
-NO_TOOLS = {"none", "no", "off", "false", "0", "0.0", "[]"}
+NO_TOOLS = {"none", "no", "off", "false", "0", "0.0", "[]", "n/a", "-", ""}
 
 
 def pipeline_cards(results: pd.DataFrame, stated: Mapping[str, Mapping[str, str]]) -> Cards:
@@ -36,14 +36,12 @@ def uses_tools(card: Mapping[str, str]) -> bool | None:
     return card["tools"].strip().casefold() not in NO_TOOLS if "tools" in card else None
 
 
-def baseline_of(cards: Cards, systems: pd.DataFrame, named: str | None) -> str:
-    """The one named; else, of those known or else not known to be tool-free, the most used."""
-    models = systems.groupby("pipeline").size()
-    if named is not None:
-        require_known(named, models.index, "pipeline", "pipelines.baseline")
-        return named
-    order = {False: 0, None: 1, True: 2}
-    return min(models.index, key=lambda name: (order[uses_tools(cards[name])], -models[name]))
+def default_baseline(cards: Cards, systems: pd.DataFrame) -> str:
+    """The pipeline with most ranked models, among those least likely to use tools."""
+    ranked, order = systems.groupby("pipeline")["ranked"].sum(), {False: 0, None: 1, True: 2}
+    return min(
+        ranked.index, key=lambda n: (ranked[n] == 0, order[uses_tools(cards[n])], -ranked[n])
+    )
 
 
 def card_table(cards: Cards) -> pd.DataFrame:

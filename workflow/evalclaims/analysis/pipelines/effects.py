@@ -24,12 +24,17 @@ MEASURED = ["gap", "stderr", "gap_low", "gap_high", "p_value", "too_few"]
 
 
 def signed_gaps(
-    scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray, alpha: float
+    scores: Scores,
+    mix: Mix,
+    a: np.ndarray,
+    b: np.ndarray,
+    alpha: float,
+    swing: np.ndarray | float = 1,
 ) -> pd.DataFrame:
     """The score of each system in `a` less that of its partner in `b`, with its interval."""
     if len(a) == 0:
         return pd.DataFrame(columns=MEASURED, dtype=float).astype({"too_few": bool})
-    gaps = paired_gaps(scores, mix, a, b)
+    gaps = paired_gaps(scores, mix, a, b, swing)
     (low, high), kept, gap = (
         gap_intervals(scores, mix, gaps, alpha),
         gaps.a == a,
@@ -46,7 +51,7 @@ def signed_gaps(
 def model_gaps(grid: Grid, pairs: Sequence[Pair], alpha: float) -> pd.DataFrame:
     """A row per pair of pipelines and model that has items under both. `pair` counts from 0."""
     a, b = (
-        grid.rows.reindex(columns=[pair[side] for pair in pairs], fill_value=-1).to_numpy().T
+        grid.rows.reindex(columns=[pair[side] for pair in pairs], fill_value=-1).to_numpy(int).T
         for side in (0, 1)
     )
     both = (a >= 0) & (b >= 0)
@@ -56,9 +61,15 @@ def model_gaps(grid: Grid, pairs: Sequence[Pair], alpha: float) -> pd.DataFrame:
         pair=np.nonzero(both)[0],
         model=model["model"].to_numpy(),
         unit=model["family"].astype("str").fillna(model["model"]).to_numpy(),
+        ranked=model["ranked"].to_numpy() & grid.systems["ranked"].to_numpy()[b[both]],
         a=a[both],
         b=b[both],
     ).dropna(subset="gap")
+
+
+def fullest(gaps: pd.DataFrame) -> pd.DataFrame:
+    """Of `model_gaps`, the models with enough coverage under both; all, where none has."""
+    return gaps[gaps["ranked"] | ~gaps.groupby("pair")["ranked"].transform("any").astype(bool)]
 
 
 def averaged(scores: Scores, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> Scores:
@@ -74,7 +85,7 @@ def averaged(scores: Scores, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> 
     errors = known_errors(scores)
     return replace(
         scores,
-        systems=pd.DataFrame({"model": range(2 * len(pairs))}),
+        systems=pd.DataFrame({"model": np.repeat(range(len(pairs)), 2)}),
         values=means(scores.values),
         runs=tuple(Run(run.name, run.columns, means(run.values)) for run in scores.runs),
         # All models met the same items, so at worst their errors do not average out.
@@ -96,7 +107,10 @@ def mean_gaps(grid: Grid, gaps: pd.DataFrame, alpha: float) -> pd.DataFrame:
     rows = [(own["a"].to_numpy(), own["b"].to_numpy()) for _, own in groups]
     for block in blocks(len(rows), max(2 * len(grid.scores.items), 2500)):
         first = 2 * np.arange(len(rows[block]))
-        table = signed_gaps(averaged(grid.scores, rows[block]), grid.mix, first, first + 1, alpha)
+        # An item on which all models swing together is as unlikely as their mean is steady.
+        swing = np.array([len(a) for a, _ in rows[block]]) ** -0.5 if grid.scores.has_items else 1
+        means = averaged(grid.scores, rows[block])
+        table = signed_gaps(means, grid.mix, first, first + 1, alpha, swing)
         tables.append(table.set_axis(models.index[models > 1][block]))
     return pd.concat(tables).sort_index().assign(models=models)
 
@@ -121,15 +135,15 @@ def _in_general(gaps: pd.DataFrame, means: pd.DataFrame, alpha: float) -> pd.Dat
     return pd.DataFrame(columns).add_prefix("general_")
 
 
-def _pair_table(grid: Grid, always: Sequence[Pair], baseline: str, alpha: float) -> pd.DataFrame:
+def _pair_table(grid: Grid, always: Sequence[Pair], alpha: float) -> pd.DataFrame:
     names = list(grid.rows.columns)
     pairs = list(combinations(names, 2))
     if len(names) > MOST_PIPELINES:
-        pairs = [pair for pair in pairs if baseline in pair or {pair, pair[::-1]} & {*always}]
-    gaps = model_gaps(grid, pairs, alpha)
+        pairs = [pair for pair in pairs if grid.baseline in pair or {pair, pair[::-1]} & {*always}]
+    gaps = fullest(model_gaps(grid, pairs, alpha))
     behind = mean_gaps(grid, gaps, alpha).query("gap < 0").index
     pairs = [pair[::-1] if at in behind else pair for at, pair in enumerate(pairs)]
-    gaps = model_gaps(grid, pairs, alpha)
+    gaps = fullest(model_gaps(grid, pairs, alpha))
     means, raw = mean_gaps(grid, gaps, alpha), grid.systems.groupby("pipeline")["score"].mean()
     table = pd.DataFrame(pairs, columns=["pipeline_a", "pipeline_b"], dtype="str")
     table = table.join(means).join(_in_general(gaps, means, alpha))
@@ -137,18 +151,17 @@ def _pair_table(grid: Grid, always: Sequence[Pair], baseline: str, alpha: float)
         models=table["models"].fillna(0).astype(int),
         too_few=table["too_few"].eq(True),
         models_reversed=(gaps["gap"] < 0).groupby(gaps["pair"]).sum(),
-        raw_gap=table["pipeline_a"].map(raw) - table["pipeline_b"].map(raw),
+        raw_gap=raw[table["pipeline_a"]].to_numpy() - raw[table["pipeline_b"]].to_numpy(),
+        low_coverage=table.index.isin(gaps["pair"][~gaps["ranked"]]),
     ).sort_values("models", ascending=False, kind="stable", ignore_index=True)
 
 
-def pair_table(
-    grids: Sequence[Grid], baseline: str, alpha: float, always: Sequence[Pair] = ()
-) -> pd.DataFrame:
+def pair_table(grids: Sequence[Grid], alpha: float, always: Sequence[Pair] = ()) -> pd.DataFrame:
     """A row per pair of pipelines. `pipeline_a` leads on the models that they share.
 
     `raw_gap` sets each pipeline's own models against the other's, which confounds the two.
     """
-    table = each(grids, lambda grid: _pair_table(grid, always, baseline, alpha))
+    table = each(grids, lambda grid: _pair_table(grid, always, alpha))
     shared = [(grid.rows >= 0).T.to_numpy(float) for grid in grids]
     shared = [np.triu(ran @ ran.T, 1) for ran in shared if len(ran) > MOST_PIPELINES]
     # Pairs that were not compared still count, as tests that found nothing.
@@ -158,30 +171,32 @@ def pair_table(
         others = np.ones(max(possible - int(np.isfinite(p).sum()), 0))
         table[f"{prefix}p_adjusted"] = holm(np.concatenate([p, others]))[: len(p)]
     reasons = {
-        "Unresolved: they share no model.": table["models"] == 0,
-        "No interval: it needs `item`, `n` or `stderr`.": table["gap_low"].isna(),
+        "Unresolved: they share no model on any item.": table["models"] == 0,
+        "Without `item`, `n` or `stderr`, the items' error is unknown, and left out in "
+        "general.": table["gap_low"].isna(),
         "One model or family says nothing of models in general.": table["general_units"] < 2,
     }
     note = pd.Series(np.select([*reasons.values()], [*reasons], ""), dtype="str")
     return table.assign(resolved=table["p_adjusted"] < alpha, note=note.replace("", None))
 
 
-def _effects(grid: Grid, baseline: str, alpha: float) -> pd.DataFrame:
+def _effects(grid: Grid, alpha: float) -> pd.DataFrame:
+    baseline = str(grid.baseline)
     others = grid.rows.columns.drop(baseline, errors="ignore")
     gaps = model_gaps(grid, [(name, baseline) for name in others], alpha)
-    table = pd.concat([mean_gaps(grid, gaps, alpha).reset_index(), gaps.assign(models=1)])
+    table = pd.concat([mean_gaps(grid, fullest(gaps), alpha).reset_index(), gaps.assign(models=1)])
     table = table.assign(pipeline=others[table["pair"]], baseline=baseline, task=grid.task)
     return table[["pipeline", "baseline", "task", "model", "models", *MEASURED]]
 
 
-def effect_table(grids: Sequence[Grid], baseline: str, alpha: float) -> pd.DataFrame:
+def effect_table(grids: Sequence[Grid], alpha: float) -> pd.DataFrame:
     """Each pipeline less the baseline. A null `task` is the whole benchmark, and a null `model`
     the mean over the models that ran under both.
     """
     whole = grids[0].task is None
     if whole and len(grids[0].scores.tasks) > 1:
         grids = [grids[0], *grids[0].by_task()]
-    table = pd.concat([_effects(grid, baseline, alpha) for grid in grids], ignore_index=True)
+    table = pd.concat([_effects(grid, alpha) for grid in grids], ignore_index=True)
     table = table.astype({"task": "str", "model": "str"})
     table.columns = table.columns.str.replace("gap", "effect")
     keys = [table["pipeline"], table["model"].fillna("")]

@@ -1,7 +1,7 @@
 """Systems laid out by model and pipeline, on the whole benchmark or on each task."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +22,7 @@ class Grid:
     mix: Mix
     min_coverage: float
     task: str | None = None
+    baseline: str | None = None  # the standard pipeline
 
     @cached_property
     def score(self) -> np.ndarray:
@@ -47,7 +48,8 @@ class Grid:
         return systems.pivot(index="model", columns="pipeline", values="row").fillna(-1).astype(int)
 
     def on_items(self, items: np.ndarray, task: str | None = None) -> "Grid":
-        return grid_of(*restrict(self.scores, self.mix, items), self.min_coverage, task)
+        part = grid_of(*restrict(self.scores, self.mix, items), self.min_coverage)
+        return replace(part, task=task, baseline=self.baseline)
 
     def by_task(self) -> list["Grid"]:
         tested = self.scores.by_task[1].any(axis=0)
@@ -57,10 +59,10 @@ class Grid:
         ]
 
 
-def grid_of(scores: Scores, mix: Mix, min_coverage: float, task: str | None = None) -> Grid:
+def grid_of(scores: Scores, mix: Mix, min_coverage: float) -> Grid:
     tested = scores.by_task[1].sum(axis=1) > 0
     kept = scores if tested.all() else scores.take(tested)
-    return Grid(kept, mix, min_coverage, task)
+    return Grid(kept, mix, min_coverage)
 
 
 def has_pipelines(scores: Scores) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from evalclaims.analysis.estimates import own_variances
+from evalclaims.analysis.estimates import error_covariance
 from evalclaims.analysis.pipelines.grid import NO_PIPELINES, Grid, each, grid_of, has_pipelines
 from evalclaims.analysis.standings import score_intervals
 from evalclaims.analysis.weights import Weighting, weighted_matrix
@@ -74,8 +74,10 @@ def spread_table(grid: Grid) -> pd.DataFrame:
 def _noise_spread(grid: Grid, rows: np.ndarray) -> float:
     if len(rows) < 2:
         return np.nan
-    variance = own_variances(grid.scores.take(rows), grid.mix).mean()
-    return _expected_range(len(rows)) * np.sqrt(variance)
+    errors = error_covariance(grid.scores.take(rows), grid.mix)
+    # Error that all of them share, such as that from hard items, spreads nothing.
+    variance = (errors.diagonal().sum() - errors.sum() / len(rows)) / (len(rows) - 1)
+    return _expected_range(len(rows)) * np.sqrt(np.maximum(variance, 0))
 
 
 @cache
@@ -103,7 +105,7 @@ def agreement_table(grid: Grid) -> pd.DataFrame:
     w, pipelines, models = min(
         found, default=(np.nan, 0, 0), key=lambda f: np.nan_to_num(f[0], nan=2)
     )
-    reason = "all models tie" if found else "no two models share two pipelines"
+    reason = "all models tie" if found else "no two ranked models share two pipelines"
     row = {
         "kendall_w": w,
         "models": models,

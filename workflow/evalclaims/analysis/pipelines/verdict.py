@@ -8,9 +8,9 @@ import pandas as pd
 from evalclaims.analysis import stress
 from evalclaims.analysis.evidence import Evidence
 from evalclaims.analysis.finding import Finding, interval_text, lead_text
-from evalclaims.analysis.pipelines.effects import averaged, model_gaps, pair_table
+from evalclaims.analysis.pipelines.effects import averaged, fullest, model_gaps, pair_table
 from evalclaims.analysis.pipelines.grid import Grid, grid_of
-from evalclaims.analysis.standings import alpha_of
+from evalclaims.analysis.standings import Standings, alpha_of
 from evalclaims.analysis.stress import Check
 from evalclaims.claim import Claim
 from evalclaims.errors import InputError, require_known
@@ -18,18 +18,18 @@ from evalclaims.errors import InputError, require_known
 MODELS = "another model"
 
 
-def judge_pipelines(claim: Claim, evidence: Evidence, by_task: bool, place: str) -> dict[str, Any]:
+def judge_pipelines(claim: Claim, evidence: Evidence, place: str) -> dict[str, Any]:
     standings, alpha = evidence.standings, alpha_of(evidence.confidence)
     grid = grid_of(standings.scores, standings.mix, evidence.min_coverage)
     first, second = pair = str(claim.better_pipeline), str(claim.than)
     for name in pair:
         require_known(name, grid.rows.columns, "pipeline", place)
-    if by_task and len(grid.scores.tasks) > 1:
+    if evidence.by_task and len(grid.scores.tasks) > 1:
         raise InputError(
             "the pipelines differ by task", "Give the claim a `weighting` of one task", place=place
         )
     found = _as_claimed(grid, pair, alpha)
-    gaps, resolved = model_gaps(grid, [pair], alpha), bool(found["resolved"])
+    gaps, resolved = fullest(model_gaps(grid, [pair], alpha)), bool(found["resolved"])
     about = "the model that ran" if len(gaps) == 1 else f"the {len(gaps):,} models that ran"
     about += " under both"
     interval = interval_text(found["gap_low"], found["gap_high"], evidence.confidence)
@@ -37,7 +37,7 @@ def judge_pipelines(claim: Claim, evidence: Evidence, by_task: bool, place: str)
     finding = Finding(
         resolved and found["gap"] > 0,
         resolved and found["gap"] < 0,
-        measured if len(gaps) else f"{first} and {second} share no model",
+        measured if len(gaps) else f"{first} and {second} share no model on any item",
         bool(found["too_few"]) and not np.isnan(found["gap_low"]),
         _remarks(found, evidence.confidence) if len(gaps) else [],
     )
@@ -46,6 +46,10 @@ def judge_pipelines(claim: Claim, evidence: Evidence, by_task: bool, place: str)
         means = averaged(grid.scores, [(gaps["a"].to_numpy(), gaps["b"].to_numpy())])
         checks = stress.shared_checks(means, evidence, claim.tolerances, 0, 1, "gap")
         checks.append(_model_check(gaps))
+    if found["low_coverage"]:
+        board = Standings(grid.scores, grid.mix).by_system()
+        bounds = board["bound_low"][gaps["a"]].mean(), board["bound_high"][gaps["b"]].mean()
+        checks.append(stress.missing_check(*bounds))
     return {
         "claim": f"The pipeline {first} is better than {second}",
         "kind": "pipeline",
@@ -58,7 +62,7 @@ def judge_pipelines(claim: Claim, evidence: Evidence, by_task: bool, place: str)
 
 def _as_claimed(grid: Grid, pair: tuple[str, str], alpha: float) -> pd.Series:
     """The pair's row of the table of all pairs, turned if the claimed pipeline trails."""
-    table = pair_table([grid], pair[0], alpha)
+    table = pair_table([grid], alpha, [pair])
     found = table[table[["pipeline_a", "pipeline_b"]].isin(pair).all(axis=1)].iloc[0].copy()
     if found["pipeline_a"] != pair[0]:
         signed = ["raw_gap", "gap", "general_gap", "gap_low", "general_low"]
@@ -68,7 +72,7 @@ def _as_claimed(grid: Grid, pair: tuple[str, str], alpha: float) -> pd.Series:
 
 
 def _remarks(found: pd.Series, confidence: float) -> list[str]:
-    general = "this says nothing of models in general"
+    general = "models in general cannot be tested on these"
     if not np.isnan(found["general_low"]):
         interval = interval_text(found["general_low"], found["general_high"], confidence)
         settled = found["general_p_adjusted"] < 1 - confidence

@@ -6,6 +6,11 @@ from evalclaims.report.section import Section, Tables, count, names
 
 TITLE = "Models and pipelines"
 MOST_CARDS = 30
+BY_TASK = (
+    "Each task has pipelines of its own, so each is analysed alone here. The main leaderboard "
+    "joins "
+    "those that share a name, which is one arbitrary choice for each task."
+)
 UNPAIRED = (
     "Without items, the pipelines' sampling errors are taken as independent. If they met the same "
     "items, that overstates sampling error and understates the interaction."
@@ -40,7 +45,7 @@ def _spread(tables: Tables) -> Section:
     if pd.notna(median["model_gap"]):
         answer += f" The nearest other model is {median['model_gap']:.3g} away."
     text = [
-        *["Each task has pipelines of its own, so each is analysed alone."] * by_task,
+        *[BY_TASK] * by_task,
         *[UNPAIRED] * ("unpaired" in spread.attrs["sampled"]),
         _shares(variance, by_task),
         *variance["note"].dropna().unique(),
@@ -78,8 +83,8 @@ def _agreement(agreement: pd.DataFrame, spread: pd.DataFrame) -> list[str]:
     if spread.attrs["by_task"]:
         return [
             f"Kendall's W, the agreement of the pipelines' rankings, runs from {w.min():.2f} to "
-            f"{w.max():.2f} over tasks. On the median task, {agreement['models_first'].median():g} "
-            "models are first under some pipeline."
+            f"{w.max():.2f} over tasks. Models that are first under some pipeline: "
+            f"{agreement['models_first'].median():g} on the median task."
         ]
     return [
         f"Kendall's W, the agreement of the pipelines' rankings, is {w.item():.2f} on the largest "
@@ -94,15 +99,21 @@ def _effects(tables: Tables) -> Section:
     general = pairs["general_p_adjusted"] < 1 - pairs.attrs["confidence"]
     text = [
         f"Of {count(len(pairs), 'stored pair')} of pipelines, {(pairs['models'] == 0).sum():,} "
-        f"share no model and are unresolved. After Holm's adjustment, {pairs['resolved'].sum():,} "
-        f"differ on the models that they share, and {general.sum():,} for models in general."
+        "share no model and are unresolved. After Holm's adjustment, the gap is significant in "
+        f"{pairs['resolved'].sum():,} of the {pairs['p_value'].count():,} that can be tested on "
+        f"their shared models, and in {general.sum():,} of {pairs['general_p_value'].count():,} "
+        "for models in general.",
+        *effects.attrs.get("warnings", []),
     ]
-    if misled := (pairs["raw_gap"] * pairs["gap"] < 0).sum():
-        text.append(f"In {misled:,}, raw means over different models point the other way.")
+    if (turned := pairs["raw_gap"] * pairs["gap"] < 0).any():
+        text.append(
+            f"In {turned.sum():,}, raw means over different models point the other way; the paired "
+            f"gap is significant in {pairs['resolved'][turned].sum():,} of those."
+        )
     caption = f"Paired changes from {effects.attrs['baseline']}. Each interval holds on its own."
     means = effects[effects["model"].isna()].drop_duplicates("pipeline")
     if effects.attrs["by_task"]:
-        caption = f"Changes from each task's pipeline {effects.attrs['baseline']}."
+        caption = f"Paired changes from the baseline: {effects.attrs['baseline']}."
     elif len(means) and means["sign_differs_clearly"].any():
         mixed = names(means["pipeline"][means["sign_differs_clearly"]])
         caption += f" Significantly better on some tasks and worse on others: {mixed}."
@@ -131,7 +142,8 @@ def _boards(tables: Tables) -> Section:
         f"On held-out items, picking the best flatters a score by {optimism.mean():.2g} on "
         f"average, and by up to {optimism.max():.2g}."
         if len(optimism)
-        else "Picking the best flatters a score. To say how much needs items and a choice."
+        else "Picking the best flatters a score. To say how much needs a ranked model with "
+        "two pipelines, and items to hold out."
     )
     return Section("Models apart from systems", "ranking", text, tables=shown)
 

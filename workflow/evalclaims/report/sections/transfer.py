@@ -27,6 +27,8 @@ def sections(tables: Tables) -> list[Section]:
         else "The source is a single task.",
         "transfer_scatter": f"A dot for each of up to {count(whole['n_models'].max(), 'model')}.",
     }
+    if whole["regret"].isna().all():
+        figures = dict.fromkeys(figures, "No model has both a source and a target score.")
     shown, answers = {"transfer": cells.drop(columns="left_out")}, _answer(whole)
     return [Section("Transfer", "ranking", text, figures, shown, answers)]
 
