@@ -1,4 +1,4 @@
-"""Print the performance table of docs/performance.md: `make speed`.
+"""Print the tables of docs/performance.md: `make speed`.
 
 Usage: python tests/perf/speed.py [PYTHON], where PYTHON has the packages of peers.txt.
 """
@@ -6,10 +6,12 @@ Usage: python tests/perf/speed.py [PYTHON], where PYTHON has the packages of pee
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scale import print_table
 from workloads import ITEMS, MODELS, item_scores, seconds, votes
 
 import evalclaims
@@ -77,6 +79,9 @@ def main():
     for timings in peers.values():
         for peer, theirs in timings.items():
             print(f"| {peer} | {theirs:.2f} s |")
+    print()
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(Path(folder))
 
 
 if __name__ == "__main__":

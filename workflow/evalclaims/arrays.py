@@ -14,12 +14,15 @@ def divide(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.na
 
 def task_means(values: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's (rows, tasks) means, 0 where it has no item, and its counts of items."""
-    missing = np.isnan(values)
+    sums = np.empty((len(values), len(starts)))
     counts = np.tile(np.diff(starts, append=values.shape[1]), (len(values), 1))
-    if missing.any():
-        counts = counts - np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
-        values = np.where(missing, 0, values)
-    return divide(np.add.reduceat(values, starts, axis=1), counts, 0), counts
+    for rows in blocks(*values.shape):
+        part = values[rows]
+        if (missing := np.isnan(part)).any():
+            counts[rows] -= np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
+            part = np.where(missing, 0, part)
+        sums[rows] = np.add.reduceat(part, starts, axis=1)
+    return divide(sums, counts, 0), counts
 
 
 def blocks(count: int, width: int) -> list[slice]:

@@ -1,5 +1,6 @@
 """The results table as a system-by-item matrix, the form in which analyses compute."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims import table
-from evalclaims.arrays import task_means
+from evalclaims.arrays import blocks, task_means
 from evalclaims.errors import InputError, listing
 from evalclaims.schema import NUMBERS
 
@@ -125,8 +126,7 @@ class Scores:
 
     def take(self, systems: np.ndarray | None = None, items: np.ndarray | None = None) -> Self:
         """A subset, chosen by mask or by ascending positions."""
-        rows = slice(None) if systems is None else systems
-        columns = slice(None) if items is None else items
+        rows, columns = _picked(systems), _picked(items)
         kept = np.arange(len(self.items))[columns]
         return replace(
             self,
@@ -142,6 +142,11 @@ class Scores:
         )
 
 
+def _picked(chosen: np.ndarray | None) -> np.ndarray | slice:
+    """A slice for everything, which copies nothing."""
+    return slice(None) if chosen is None or (chosen.dtype == bool and chosen.all()) else chosen
+
+
 @dataclass(frozen=True)
 class Cells:
     """Where each row of a results table falls in the matrix."""
@@ -152,25 +157,41 @@ class Cells:
     system_of: np.ndarray
     item_of: np.ndarray
 
-    @cached_property
-    def flat(self) -> np.ndarray:
-        return self.system_of.astype(np.int64) * len(self.items) + self.item_of
+    def chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """The rows, a few at a time, each with its place in the flattened matrix."""
+        for part in blocks(len(self.rows), 1):
+            yield part, self.system_of[part].astype(np.int64) * len(self.items) + self.item_of[part]
 
     @cached_property
     def averaged(self) -> bool:
         """Whether some cell has several rows."""
         filled = np.zeros(len(self.systems) * len(self.items), bool)
-        filled[self.flat] = True
+        for _, flat in self.chunks():
+            filled[flat] = True
         return bool(np.count_nonzero(filled) < len(self.rows))
+
+    @cached_property
+    def binary(self) -> bool:
+        """Whether every row is an item that scored 0 or 1, or has no score."""
+        score = table.numbers(self.rows, "score")
+        parts = (score[part] for part in blocks(len(score), 1))
+        return "item" in self.items and all(
+            ((x == 0) | (x == 1) | np.isnan(x)).all() for x in parts
+        )
+
+    def placed(self, values: np.ndarray, empty: float) -> np.ndarray:
+        """A value per row as a (systems, items) matrix of its type, if no cell has two rows."""
+        matrix = np.full((len(self.systems), len(self.items)), empty, values.dtype)
+        for part, flat in self.chunks():
+            matrix.ravel()[flat] = values[part]
+        return matrix
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average a value per row into a (systems, items) matrix: repeats, then replicates."""
-        shape = len(self.systems), len(self.items)
-        flat = self.flat
         if not self.averaged:
-            matrix = np.full(shape, np.nan)
-            matrix.ravel()[flat] = values
-            return matrix
+            return self.placed(values.astype(float, copy=False), np.nan)
+        shape = len(self.systems), len(self.items)
+        flat = np.concatenate([flat for _, flat in self.chunks()])
         if len(table.present(self.rows, ("repeat", "replicate"))) == 2:
             runs, names = table.encode_column(self.rows["replicate"])
             inner, cells = pd.factorize(flat * len(names) + runs, sort=True)
@@ -210,10 +231,15 @@ def _constant(
     rows: pd.DataFrame, column: str, owner_of: np.ndarray, owners: pd.DataFrame
 ) -> pd.api.extensions.ExtensionArray:
     """A column's one value for each owner (an item, a task, a system). Null rows say nothing."""
-    if column in NUMBERS:
-        codes, levels = pd.factorize(table.numbers(rows, column))
-    else:
-        codes, levels = pd.factorize(rows[column])
+    values = table.numbers(rows, column) if column in NUMBERS else rows[column].array
+    # Most rows repeat what an earlier one said of their owner, so only the first of each is kept.
+    parts = (
+        pd.DataFrame({"owner": owner_of[part], "value": values[part]}, rows.index[part])
+        for part in blocks(len(rows), 1)
+    )
+    said = pd.concat(part.dropna().drop_duplicates() for part in parts).drop_duplicates()
+    owner_of, (codes, levels) = said["owner"].to_numpy(), pd.factorize(said["value"])
+    if column not in NUMBERS:
         blank = [level == "" or (column == "flaw" and level == 0) for level in levels]
         if any(blank):  # False equals 0
             codes = np.where(np.array(blank)[codes], -1, codes)
@@ -228,7 +254,7 @@ def _constant(
         raise InputError(
             f"{listing(owners.iloc[owner_of[row]])} has two values: {both}",
             f"Give it one {column!r} on all its rows",
-            place=f"row {rows.index[row]}, column {column!r}",
+            place=f"row {said.index[row]}, column {column!r}",
         )
     return pd.Series(levels).array.take(chosen, allow_fill=True)
 
@@ -238,7 +264,6 @@ def from_cells(cells: Cells) -> Scores:
     rows = cells.rows
     score = table.numbers(rows, "score")
     has_items = "item" in cells.items
-    binary = has_items and bool(np.all((score == 0) | (score == 1) | np.isnan(score)))
     errors = {
         name: cells.mean(table.numbers(rows, name))
         for name in ([] if has_items else table.present(rows, ("n", "stderr")))
@@ -249,7 +274,7 @@ def from_cells(cells: Cells) -> Scores:
         cells.systems,
         cells.items,
         cells.mean(score),
-        binary,
+        cells.binary,
         n=errors.get("n"),
         stderr=errors.get("stderr"),
         averaged=cells.averaged,

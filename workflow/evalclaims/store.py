@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from evalclaims.columnar import read_columns, streamable
 from evalclaims.errors import InputError
 
 FORMAT_VERSION = 1
@@ -40,7 +41,13 @@ def write_table(
     arrow = pa.Table.from_pandas(bare, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record)}
     with replacing(path) as scratch:
-        pq.write_table(arrow.replace_schema_metadata(metadata), scratch, compression="zstd")
+        pq.write_table(
+            arrow.replace_schema_metadata(metadata),
+            scratch,
+            compression="zstd",
+            dictionary_pagesize_limit=1 << 26,
+            write_page_checksum=True,
+        )
 
 
 def write_text(text: str, path: str | Path, encoding: str = "utf-8") -> None:
@@ -76,12 +83,23 @@ def read_table(path: str | Path) -> pd.DataFrame:
     return table
 
 
+def read_results(path: str | Path) -> pd.DataFrame:
+    """Read a results table, which may be huge, with its text as categories."""
+    with _stored(path) as file:
+        record, schema = stored_record(file.schema_arrow, path), file.schema_arrow
+        table = read_columns(path, streamable(schema))
+        for name in sorted({*schema.names} - {*table}):
+            table[name] = file.read([name]).to_pandas()[name]
+    table.attrs = record
+    return table
+
+
 @contextmanager
 def _stored(path: str | Path) -> Iterator[pq.ParquetFile]:
     if not Path(path).is_file():
         raise InputError("no file is there", "Check the path, or run the workflow first", path)
     try:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
             yield file
     except (pa.ArrowException, OSError) as error:
         raise InputError(

@@ -1,10 +1,12 @@
 """The results table: its columns, its key and the checks that every source passes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from evalclaims.arrays import blocks
 from evalclaims.errors import InputError, listing, suggestion
 from evalclaims.schema import KEY
 
@@ -14,27 +16,73 @@ def present(frame: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     return [name for name in columns if name in frame and frame[name].notna().any()]
 
 
+def used_codes(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """A categorical column's codes, and a mask of those in use, whose last entry is for null."""
+    codes, used = column.array.codes, np.zeros(len(column.cat.categories) + 1, bool)
+    used[codes] = True
+    return codes, used
+
+
+def distinct(column: pd.Series) -> list[Any]:
+    """The values of a column, without null, in order of appearance."""
+    return list(pd.Series(column.unique()).dropna())
+
+
 def encode_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """Integer codes and their sorted text values, so that row order changes no code."""
-    codes, values = pd.factorize(column, use_na_sentinel=False)
-    text = pd.Index(values).astype(object).astype("str")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, used = used_codes(column)
+        values = [*column.cat.categories, None]
+    else:
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        used = np.ones(len(values), bool)
+    text = pd.Index(values, object)[used].astype("str")
     order, levels = pd.factorize(text, sort=True, use_na_sentinel=False)
-    return order.astype(np.int32)[codes], levels
+    renumbered = np.zeros(len(used), code_type(len(levels)))
+    renumbered[used] = order
+    return renumbered[codes], levels
+
+
+def code_type(count: int) -> np.dtype:
+    """The narrowest signed integers that can number so many values."""
+    return np.min_scalar_type(-count - 1)
 
 
 def encode(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, pd.DataFrame]:
     """A code for each row's combination of the columns, and the combinations in sorted order."""
-    codes = np.zeros(len(frame), np.int32)
+    codes = np.zeros(len(frame), np.int8)
     levels = pd.DataFrame(index=range(1))
     for name in columns:
         inner, values = encode_column(frame[name])
         if len(levels) == 1:
             codes, kept = inner, np.arange(len(values))
         else:
-            codes, kept = pd.factorize(codes.astype(np.int64) * len(values) + inner, sort=True)
+            codes, kept = combined(codes, len(levels), inner, len(values))
         levels = levels.iloc[kept // len(values)].reset_index(drop=True)
         levels[name] = values[kept % len(values)]
     return codes, levels
+
+
+def combined(
+    outer: np.ndarray, outers: int, inner: np.ndarray, inners: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Codes for the pairs that occur, and each one's place among all possible pairs."""
+    pairs = outer.astype(code_type(outers * inners))
+    pairs *= inners
+    pairs += inner
+    if outers * inners > 2 * len(pairs):
+        return pd.factorize(pairs.astype(np.int64), sort=True)
+    # A table of all possible pairs is no larger than the rows, and much faster than hashing.
+    used = np.zeros(outers * inners, bool)
+    used[pairs] = True
+    return (np.cumsum(used, dtype=pairs.dtype) - 1)[pairs], np.flatnonzero(used)
+
+
+def has_repeats(frame: pd.DataFrame, columns: Sequence[str]) -> bool:
+    """Whether two rows agree in all the columns, found without listing the combinations."""
+    outer, levels = encode(frame, columns[1:])
+    inner, values = encode_column(frame[columns[0]])
+    return len(combined(outer, len(levels), inner, len(values))[1]) < len(frame)
 
 
 def constant(value: str, size: int) -> pd.Categorical:
@@ -59,7 +107,7 @@ def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
     if not pd.api.types.is_numeric_dtype(values):
         values = pd.to_numeric(values, errors="coerce")
         _refuse_cells(frame, column, values.isna() & frame[column].notna(), "is not a number")
-    result = values.to_numpy(float, na_value=np.nan)
+    result = values.to_numpy() if values.dtype == float else values.to_numpy(float, na_value=np.nan)
     _refuse_cells(frame, column, np.isinf(result), "is not finite")
     return result
 
@@ -105,9 +153,9 @@ def check_columns(frame: pd.DataFrame) -> None:
 def check_key(frame: pd.DataFrame) -> None:
     """Refuse two rows for one key, naming them and the columns that tell them apart."""
     key = present(frame, KEY)
-    codes, keys = encode(frame, key)
-    if len(keys) == len(frame):
+    if not has_repeats(frame, key):
         return
+    codes = encode(frame, key)[0]
     repeated = pd.Index(codes).duplicated()
     rows = frame[codes == codes[repeated.argmax()]]
     apart = [
@@ -179,13 +227,17 @@ def unparsed_rates(rows: pd.DataFrame, system_of: np.ndarray) -> np.ndarray:
     """Each system's share of scored, labelled rows with no prediction; NaN if it gives none."""
     asked = rows["score"].notna() & rows.get("label", rows["score"]).notna()
     answered = rows["prediction"].notna()
-    counts = np.bincount(system_of, asked)
+    size = int(system_of.max()) + 1
+
+    def tally(rows: pd.Series) -> np.ndarray:
+        parts = (system_of[part][rows.to_numpy()[part]] for part in blocks(len(rows), 1))
+        return sum((np.bincount(part, minlength=size) for part in parts), np.zeros(size))
+
+    counts = tally(asked)
     # A system that scores without any prediction comes from a source that does not record them.
-    unrecorded = (np.bincount(system_of, answered) == 0) & (
-        np.bincount(system_of, rows["score"].fillna(0) != 0) > 0
-    )
+    unrecorded = (tally(answered) == 0) & (tally(rows["score"].notna() & (rows["score"] != 0)) > 0)
     known = ~unrecorded & (counts > 0)
-    unparsed = np.bincount(system_of, asked & ~answered)
+    unparsed = tally(asked & ~answered)
     return np.divide(unparsed, counts, out=np.full(len(counts), np.nan), where=known)
 
 

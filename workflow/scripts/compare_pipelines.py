@@ -10,17 +10,19 @@ from evalclaims.analysis.subjects import claimed_pipelines
 from evalclaims.analysis.weights import weighted_matrix
 from evalclaims.claim import Claim
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
-    params, results = snakemake.params, read_table(snakemake.input.results)
+    params, results = snakemake.params, read_results(snakemake.input.results)
     scores, mix = weighted_matrix(results, params.scoring["weighting"], params.scoring["split"])
+    cards, first = pipeline_cards(results, params.pipelines["cards"]), results.attrs.get("baseline")
+    del results  # its rows take more memory than the matrix
     tables = pipeline_tables(
         grid_of(scores, mix, params.scoring["min_coverage"]),
-        pipeline_cards(results, params.pipelines["cards"]),
-        baseline=params.pipelines["baseline"] or results.attrs.get("baseline"),
+        cards,
+        baseline=params.pipelines["baseline"] or first,
         by_task=params.pipelines["by_task"],
         claimed=claimed_pipelines([Claim(**claim) for claim in params.claims]),
         confidence=params.confidence,

@@ -4,14 +4,14 @@ from typing import Any
 
 from evalclaims.analysis.judges import judge_changes, judged_scores, votes_from_scores
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
     params = snakemake.params
     scores = judged_scores(
-        read_table(snakemake.input.results), params.judge or "score", params.split
+        read_results(snakemake.input.results), params.judge or "score", params.split
     )
     votes = votes_from_scores(scores, tie_margin=params.tie_margin, pass_mark=params.pass_mark)
     save(votes, judge_changes(scores))

@@ -4,12 +4,14 @@ from typing import Any
 
 from evalclaims.analysis.tipping import tipping_points
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.matrix import score_matrix
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
-    params, results = snakemake.params, read_table(snakemake.input.results)
+    params = snakemake.params
+    results = score_matrix(read_results(snakemake.input.results), params.scoring["split"])
     ranking = {key: params.ranking[key] for key in ("above_chance", "max_pairs")}
     save(
         tipping_points(

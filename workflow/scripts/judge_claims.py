@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from evalclaims.analysis.observed import observe
 from evalclaims.analysis.verdicts import judge_claims
 from evalclaims.claim import Claim, Tolerances
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
-    params, results = snakemake.params, read_table(snakemake.input.results)
+    params = snakemake.params
+    results = observe(read_results(snakemake.input.results), params.scoring["split"], flips=True)
     claims = [Claim(**claim) for claim in params.claims]
     ranking = {key: params.ranking[key] for key in ("above_chance", "confidence")}
     save(

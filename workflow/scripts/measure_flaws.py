@@ -4,11 +4,13 @@ from typing import Any
 
 from evalclaims.analysis.flaws import flaw_fragility
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.matrix import score_matrix
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
-    params, results = snakemake.params, read_table(snakemake.input.results)
+    params = snakemake.params
+    results = score_matrix(read_results(snakemake.input.results), params.scoring["split"])
     ranking = {key: params.ranking[key] for key in ("confidence", "max_pairs")}
     save(*flaw_fragility(results, params.fractions, **params.scoring, **ranking))

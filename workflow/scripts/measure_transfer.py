@@ -5,13 +5,13 @@ from typing import Any
 from evalclaims.analysis.transfer import model_pool, transfer_tables
 from evalclaims.job import running
 from evalclaims.matrix import score_matrix
-from evalclaims.store import read_table
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
     scoring, asked = snakemake.params.scoring, snakemake.params.transfer
-    scores = score_matrix(read_table(snakemake.input.results), scoring["split"])
+    scores = score_matrix(read_results(snakemake.input.results), scoring["split"])
     save(
         *transfer_tables(
             model_pool(scores, asked["models"], asked["min_size"], asked["max_size"]),

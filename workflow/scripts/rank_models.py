@@ -8,14 +8,14 @@ from evalclaims.analysis.subjects import claimed_pairs
 from evalclaims.analysis.weights import weighted_matrix
 from evalclaims.claim import Claim
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
     scoring, ranking = snakemake.params.scoring, snakemake.params.ranking
     scores, mix = weighted_matrix(
-        read_table(snakemake.input.results),
+        read_results(snakemake.input.results),
         scoring["weighting"],
         scoring["split"],
         ranking["above_chance"],

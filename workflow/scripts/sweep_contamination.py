@@ -3,11 +3,13 @@
 from typing import Any
 
 from evalclaims.analysis.contamination import contamination_sweep
+from evalclaims.analysis.observed import observe
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.store import read_results
 
 snakemake: Any
 
 with running(snakemake) as save:
-    params, results = snakemake.params, read_table(snakemake.input.results)
+    params = snakemake.params
+    results = observe(read_results(snakemake.input.results), params.scoring["split"])
     save(contamination_sweep(results, **params.contamination, **params.scoring, seed=params.seed))

@@ -5,12 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalclaims.analysis.ranks import clean_nll, ranked
-from evalclaims.analysis.weights import Weighting, item_weights, rankable, restrict, task_mix
+from evalclaims.analysis.observed import Observed, observe
+from evalclaims.analysis.ranks import ranked
+from evalclaims.analysis.weights import (
+    Weighting,
+    item_weights,
+    rankable,
+    restrict,
+    task_mix,
+    weighted_scores,
+)
+from evalclaims.arrays import blocks
 from evalclaims.errors import listing
-from evalclaims.matrix import Scores, from_cells, locate, score_matrix
+from evalclaims.matrix import Scores
 from evalclaims.seeds import stream
-from evalclaims.table import has_split, skipped, system_names
+from evalclaims.table import skipped, system_names
 
 COLUMNS = ("model", "phi", "score", "rank", "position", "score_sd", "expected", "score_clean")
 
@@ -21,7 +30,7 @@ def proposition4(clean: np.ndarray, flawed: np.ndarray, fraction: float) -> np.n
 
 
 def contamination_sweep(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Observed,
     phis: Sequence[float],
     *,
     draws: int = 25,
@@ -36,31 +45,30 @@ def contamination_sweep(
     The pool is the `train` rows if there are any, otherwise the items with a `flaw`. It is drawn
     with replacement, and a drawn item takes over the weight of the one it replaces.
     """
-    cells = locate(results, split)
-    scores = from_cells(cells)
-    flawed = scores.flawed
-    trained = split != "train" and has_split(results, "train")
+    observed = observe(results, split)
+    scores, train = observed.scores, observed.train
+    flawed, trained = scores.flawed, train is not None
     if not scores.has_items or not (trained or flawed.any()):
         return skipped(
             COLUMNS, "Contamination needs items with a `flaw`, or items whose `split` is train."
         )
     if flawed.all():
         return skipped(COLUMNS, "Every item has a `flaw`: declare which value means sound.")
-    pool = _training_pool(results, scores) if trained else scores.values[:, flawed]
+    pool = _training_pool(train, scores) if train else scores.values[:, flawed]
     sound, mix = restrict(scores, task_mix(scores, weighting), ~flawed)
     covered, in_pool = rankable(sound, mix, min_coverage), ~np.isnan(pool).all(axis=1)
     keep = covered & in_pool
     if not keep.any():
         return skipped(COLUMNS, "No model has scores on enough sound items and on the pool.")
     absent = listing(system_names(scores.systems)[covered & ~in_pool])
-    sound, pool, nll = sound.take(keep), pool[keep], clean_nll(cells)[keep]
+    sound, pool, nll = sound.take(keep), pool[keep], observed.nll[keep]
     weights = item_weights(sound, mix)
-    weighted = weights * np.nan_to_num(sound.values)
-    clean, on_pool = weighted.sum(axis=1), np.nanmean(pool, axis=1)
+    clean, on_pool = weighted_scores(sound, mix), np.nanmean(pool, axis=1)
     # A system that lacks a drawn item gets its own mean on the pool, which keeps the expectation.
     pool = np.where(np.isnan(pool), on_pool[:, None], pool)
     rng = stream(seed, "contamination")
-    drawn = np.array([_draw(rng, weights, weighted, pool, np.array(phis)) for _ in range(draws)])
+    changes = [_draw(rng, weights, sound.values, pool, np.array(phis)) for _ in range(draws)]
+    drawn = clean[:, None] + np.array(changes)
     table = pd.concat(
         [
             ranked(sound, drawn[:, :, step].mean(axis=0), nll).assign(
@@ -83,8 +91,7 @@ def contamination_sweep(
     return table
 
 
-def _training_pool(results: pd.DataFrame, scores: Scores) -> np.ndarray:
-    train = score_matrix(results, "train")
+def _training_pool(train: Scores, scores: Scores) -> np.ndarray:
     by_name = pd.DataFrame(train.values, index=system_names(train.systems))
     return by_name.reindex(system_names(scores.systems)).to_numpy()
 
@@ -92,13 +99,17 @@ def _training_pool(results: pd.DataFrame, scores: Scores) -> np.ndarray:
 def _draw(
     rng: np.random.Generator,
     weights: np.ndarray,
-    weighted: np.ndarray,
+    values: np.ndarray,
     pool: np.ndarray,
     phis: np.ndarray,
 ) -> np.ndarray:
-    """The (systems, phis) scores of one draw, which serves all rates."""
+    """The (systems, phis) change of score in one draw, which serves all rates."""
     size = weights.shape[1]
     # The random offset rounds phi * size up or down at random, so the share is phi on average.
     replaced = (rng.permutation(size)[:, None] + rng.random()) / size < phis
-    incoming = weights * pool[:, rng.integers(pool.shape[1], size=size)]
-    return weighted @ ~replaced + incoming @ replaced
+    incoming, hit = rng.integers(pool.shape[1], size=size), replaced.astype(float)
+    changes = np.empty((len(weights), len(phis)))
+    for rows in blocks(*weights.shape):
+        change = weights[rows] * (pool[rows].take(incoming, axis=1) - values[rows])
+        changes[rows] = np.where(weights[rows] > 0, change, 0) @ hit
+    return changes

@@ -1,9 +1,8 @@
-"""Weighted means with the moments of their sampling error, for single systems and for pairs.
+"""Weighted means with the moments of their sampling error.
 
 Tasks are strata, unless the weighting pools all items; clusters, where given, are the units.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
@@ -50,6 +49,9 @@ class Design:
     to_cells: sparse.csr_array | None  # (items, cells); None if each item is a unit
     to_units: sparse.csr_array | None  # (cells, clusters)
     bounded: bool
+
+    def units(self, values: np.ndarray) -> int:
+        return values.shape[1] if self.to_units is None else self.to_units.shape[1]
 
 
 def design_of(scores: Scores, mix: Mix) -> Design:
@@ -162,8 +164,8 @@ def system_estimates(scores: Scores, mix: Mix) -> Estimate:
             estimate.fill(rows, sampled(scores.values[rows], design)[0])
     if not scores.runs:
         return estimate
-    samples = [(run_scores(scores, mix), _run_concentration(scores, mix))]
-    return _with_training(estimate, samples, scores.redrawn)
+    samples = [(run_scores(scores, mix), run_concentration(scores, mix))]
+    return with_training(estimate, samples, scores.redrawn)
 
 
 def own_variances(scores: Scores, mix: Mix) -> np.ndarray:
@@ -202,73 +204,6 @@ def error_covariance(scores: Scores, mix: Mix) -> np.ndarray | sparse.sparray:
     return between if scores.redrawn or np.isnan(items.diagonal()).any() else between + items
 
 
-def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Estimate:
-    """The lead of each system in `a` over its partner in `b`, on the items both have."""
-    values, estimate = scores.values, Estimate.empty(len(a))
-    one_by_one: Callable[[np.ndarray, np.ndarray], Estimate]
-    if errors := known_errors(scores):
-        (variances, n), rest = errors, np.arange(len(a))
-
-        # Scores alone do not show how two systems' errors are correlated. Taking them for
-        # independent errs wide, since systems tend to find the same items hard.
-        def one_by_one(i: np.ndarray, j: np.ndarray) -> Estimate:
-            return stated(
-                values[i] - values[j], variances[i] + variances[j], np.fmin(n[i], n[j]), mix
-            )
-
-    else:
-        design = design_of(scores, mix)
-        rest = _complete_pairs(values, design, a, b, estimate)
-
-        def one_by_one(i: np.ndarray, j: np.ndarray) -> Estimate:
-            return sampled(values[i] - values[j], design)[0]
-
-    for block in blocks(len(rest), values.shape[1]):
-        estimate.fill(rest[block], one_by_one(a[rest[block]], b[rest[block]]))
-    if not scores.runs:
-        return estimate
-    runs, share = run_scores(scores, mix), _run_concentration(scores, mix)
-    # Runs with one name belong together if the data are redrawn for each, or if they are one
-    # fitted model under two pipelines.
-    model = pd.factorize(scores.systems["model"])[0]
-    alike = (np.isnan(runs[:, a]) == np.isnan(runs[:, b])).all(axis=0)
-    paired = scores.redrawn | ((model[a] == model[b]) & alike)
-    first = runs[:, a] - np.where(paired, runs[:, b], 0)
-    samples = [
-        (first, np.where(paired, np.maximum(share[a], share[b]), share[a])),
-        (np.where(paired, 0 * first, runs[:, b]), share[b]),
-    ]
-    return _with_training(estimate, samples, scores.redrawn)
-
-
-def _complete_pairs(
-    values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarray, estimate: Estimate
-) -> np.ndarray:
-    """Fill in pairs of systems with the same items, from matrix products. Returns the others."""
-    missing = np.isnan(values)
-    complete = (missing == missing.all(axis=0)).all(axis=1)
-    quick = complete[a] & complete[b]
-    if not quick.any():
-        return np.arange(len(a))
-    rows = values if complete.all() else values[complete]
-    single, influence = sampled(rows, design)
-    position = np.cumsum(complete) - 1
-    i, j = position[a[quick]], position[b[quick]]
-    # What all systems share cancels in a gap. Removing it first keeps the rounding error small.
-    influence -= influence.mean(axis=0)
-    gram = influence @ influence.T
-    total = gram.diagonal()[i] + gram.diagonal()[j]
-    variance = total - 2 * gram[i, j]
-    third = np.zeros(len(i))
-    if not design.bounded:
-        cubes = (influence * influence) @ influence.T
-        third = cubes.diagonal()[i] - 3 * cubes[i, j] + 3 * cubes[j, i] - cubes.diagonal()[j]
-    variance[variance < 1e-11 * total] = 0
-    mean = single.mean[i] - single.mean[j]
-    estimate.fill(quick, replace(single.take(i), mean=mean, variance=variance, third=third))
-    return np.flatnonzero(~quick)
-
-
 def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
     """The (runs, systems) score of each fitted model; NaN where a method lacks that run.
 
@@ -284,7 +219,7 @@ def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
     return np.array(table)
 
 
-def _run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
+def run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
     """The sum of the squared weights of a system's runs: 1 / runs, if they are equal in size."""
     tested = np.zeros(scores.values.shape)
     for run in scores.runs:
@@ -294,7 +229,7 @@ def _run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
     return np.square(weights).sum(axis=0)
 
 
-def _with_training(
+def with_training(
     estimate: Estimate, samples: list[tuple[np.ndarray, np.ndarray]], redrawn: bool
 ) -> Estimate:
     """Add the variance between training runs. With one run of a method it is unknown: NaN."""

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import pandas as pd
 
-from evalclaims.analysis.noise import Channel, noise_channel
+from evalclaims.analysis.channel import Channel
+from evalclaims.analysis.observed import Observed
 from evalclaims.analysis.standings import Standings
 from evalclaims.analysis.weights import Weighting, weighted_matrix
-from evalclaims.matrix import Cells, Scores
+from evalclaims.matrix import Scores
 from evalclaims.table import system_names
 
 
@@ -16,15 +17,17 @@ from evalclaims.table import system_names
 class Evidence:
     """A benchmark under one weighting, with what its claims share."""
 
-    cells: Cells
-    raw: Scores
-    results: pd.DataFrame
+    observed: Observed
     weighting: Weighting
     above_chance: bool
     confidence: float
     min_coverage: float
     seed: int
     by_task: bool  # whether a pipeline's name means another thing on each task
+
+    @property
+    def raw(self) -> Scores:
+        return self.observed.scores
 
     @cached_property
     def standings(self) -> Standings:
@@ -36,6 +39,6 @@ class Evidence:
         table = self.standings.by_system()
         return table.assign(name=system_names(table))
 
-    @cached_property
+    @property
     def channel(self) -> Channel | None:
-        return noise_channel(self.cells) if self.raw.binary and not self.above_chance else None
+        return None if self.above_chance else self.observed.channel

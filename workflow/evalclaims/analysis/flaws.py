@@ -12,7 +12,7 @@ from evalclaims.analysis.tipping import lead
 from evalclaims.analysis.weights import (
     Mix,
     Weighting,
-    item_weights,
+    by_rows,
     restrict,
     weighted_matrix,
     weighted_scores,
@@ -47,7 +47,7 @@ def flaw_bias(
 
 
 def flaw_fragility(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Scores,
     fractions: Sequence[float],
     *,
     weighting: Weighting = None,
@@ -73,18 +73,19 @@ def bias_table(standings: Standings) -> pd.DataFrame:
     flawed = scores.flawed
     if not flawed.any() or flawed.all():
         return skipped(COLUMNS, "The bias from flaws needs items with a `flaw`, and sound ones.")
-    sound = restrict(scores, mix, ~flawed)
-    board = Standings(*sound, standings.confidence, standings.min_coverage).by_system()
-    weights, score = item_weights(scores, mix), weighted_scores(scores, mix)
+    levels = standings.confidence, standings.min_coverage
+    board = Standings(*restrict(scores, mix, ~flawed), *levels).by_system()
+    kinds = [None, *sorted(scores.items["flaw"].dropna().unique())]
+    masks = np.column_stack([~flawed, flawed, *(scores.items["flaw"] == k for k in kinds[1:])])
     # Each part keeps the weights that its items have in the score, so that the parts add up.
-    earned = weights * np.nan_to_num(scores.values)
-    clean = pd.Series(divide(earned @ ~flawed, weights @ ~flawed))
+    mass = by_rows(scores, mix, lambda _, weights, __: weights @ masks)
+    means = divide(by_rows(scores, mix, lambda _, weights, x: weights * x @ masks), mass)
+    score, clean = weighted_scores(scores, mix), pd.Series(means[:, 0])
     below, above = board["score"] - board["score_low"], board["score_high"] - board["score"]
     tables = []
-    for kind in (None, *sorted(scores.items["flaw"].dropna().unique())):
-        items = flawed if kind is None else (scores.items["flaw"] == kind).to_numpy()
-        on_flawed, fraction = score_intervals(*restrict(scores, mix, items), alpha), weights @ items
-        score_flawed = divide(earned @ items, fraction)
+    for part, kind in enumerate(kinds, 1):
+        on_flawed = score_intervals(*restrict(scores, mix, masks[:, part]), alpha)
+        score_flawed, fraction = means[:, part], mass[:, part]
         excess, untouched = score_flawed - clean, (fraction == 0) & ~np.isnan(score)
         # The two sets of items are apart, so their errors add in quadrature (Newcombe 1998).
         down = np.hypot(on_flawed["score"] - on_flawed["score_low"], above)

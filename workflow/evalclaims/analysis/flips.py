@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from evalclaims.analysis.channel import Channel
 from evalclaims.analysis.gaps import Pairs, chosen_pairs, standing_order
-from evalclaims.analysis.noise import NEEDS_BINARY, Channel, noise_channel
+from evalclaims.analysis.noise import NEEDS_BINARY
+from evalclaims.analysis.observed import Observed, observe
 from evalclaims.analysis.standings import alpha_of, score_intervals
-from evalclaims.analysis.tipping import lead
+from evalclaims.analysis.tipping import lead, task_gaps
 from evalclaims.analysis.weights import Mix, Weighting, task_mix
-from evalclaims.arrays import blocks, divide, task_means
-from evalclaims.matrix import Scores, from_cells, locate
+from evalclaims.arrays import blocks, divide
+from evalclaims.matrix import Scores
 from evalclaims.table import skipped
 
 FLIP_COLUMNS = ("model_a", "model_b", "eta", "p_flip", "eta_critical", "exact")
@@ -27,7 +29,7 @@ KINDS = np.array([(now, up, down) for now in (-1, 0, 1) for up in (0, 1) for dow
 
 
 def noise_fragility(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Observed,
     etas: Sequence[float],
     *,
     weighting: Weighting = None,
@@ -37,11 +39,11 @@ def noise_fragility(
     max_pairs: int | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of `flip_chances` and `corrected_scores`."""
-    cells = locate(results, split)
-    scores = from_cells(cells)
-    if not scores.binary:
+    observed = observe(results, split, flips=True)
+    scores, channel = observed.scores, observed.channel
+    if channel is None:
         return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
-    mix, channel = task_mix(scores, weighting), noise_channel(cells)
+    mix = task_mix(scores, weighting)
     pairs = chosen_pairs(standing_order(scores, mix, min_coverage), max_pairs)
     return (
         flip_chances(scores, mix, channel, pairs, etas),
@@ -62,28 +64,25 @@ def flip_chances(
     exact = bool(equal and np.ptp(classes) == 0)
     collapse = 1 - 1 / classes.max()
     grid = np.union1d(etas, [0, *(collapse * np.linspace(0.01, 1, 60) ** 2)])
-    a, b = (side.copy() for side in pairs)
-    chances, offsets = np.empty((len(a), len(grid))), channel.offset_matrix()
-    for block in blocks(len(a), max(scores.values.shape[1], POINTS)):
-        now = scores.values[a[block]] - scores.values[b[block]]
-        gaps, counts = task_means(now, scores.starts)
-        behind = lead(mix.shares(counts), gaps) < 0
-        a[block], b[block] = np.where(behind, (b[block], a[block]), (a[block], b[block]))
-        shared = ~np.isnan(now)
-        now = np.where(shared, now, 0) * np.where(behind, -1, 1)[:, None]
-        up, down = (channel.mean[side[block]] * (classes - 1) * shared for side in (a, b))
-        # Two wrong answers gain from the same flip only if they are the same answer.
-        same = (classes == 2) | (offsets[a[block]] == offsets[b[block]])
-        if exact:
-            kind = 4 * (now + 1) + 2 * (up - same * up * down) + (down - same * up * down)
-            tally = np.column_stack([(np.rint(kind) == k).sum(axis=1) for k in range(len(KINDS))])
-            chances[block] = np.column_stack([_exact(tally, classes[0], eta) for eta in grid])
-        else:
-            weights = divide(mix.shares(counts), counts, 0)[:, scores.task_of]
-            after = (up - down) / (classes - 1)
-            square = (up**2 + down**2 - 2 * same * up * down) / (classes - 1)
-            chances[block] = _normal(weights, now, after, square, grid)
-        chances[block][~shared.any(axis=1)] = np.nan
+    gaps, counts = task_gaps(scores.values, scores.starts, *pairs)
+    a, b = np.where(lead(mix.shares(counts), gaps) < 0, pairs[::-1], pairs)
+    if exact:
+        tally = _tally(scores, channel, a, b)
+        chances = np.column_stack([_exact(tally, classes[0], eta) for eta in grid])
+    else:
+        chances = np.empty((len(a), len(grid)))
+        for block in blocks(len(a), scores.values.shape[1]):
+            now = scores.values[a[block]] - scores.values[b[block]]
+            per_item = divide(mix.shares(counts[block]), counts[block], 0)
+            weights = np.where(np.isnan(now), 0, per_item[:, scores.task_of])
+            up, down = (1.0 * channel.wrong[side[block]] for side in (a, b))
+            both = channel.alike(a[block], b[block]) * up * down
+            after, square = (
+                (up - down) / (classes - 1),
+                (up**2 + down**2 - 2 * both) / (classes - 1),
+            )
+            chances[block] = _normal(weights, np.nan_to_num(now), after, square, grid)
+    chances[~counts.any(axis=1)] = np.nan
     keys = scores.pair_keys(a, b).assign(eta_critical=_first_reach(grid, chances), exact=exact)
     table = pd.concat(
         [keys.assign(eta=float(eta), p_flip=chances[:, np.searchsorted(grid, eta)]) for eta in etas]
@@ -91,6 +90,18 @@ def flip_chances(
     table = table.sort_index(kind="stable", ignore_index=True)
     table.attrs = {"weighting": mix.name, "notes": [channel.note]}
     return table
+
+
+def _tally(scores: Scores, channel: Channel, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The (pairs, KINDS) counts of the items that both systems have."""
+    right, seen, wrong = scores.values == 1, ~np.isnan(scores.values), channel.wrong
+    tally = np.empty((len(a), len(KINDS)))
+    for pair, (i, j) in enumerate(zip(a, b, strict=True)):
+        apart = ~(wrong[i] & wrong[j] & channel.alike(i, j))
+        now = 1 + right[i].view(np.int8) - right[j].view(np.int8)
+        kind = 4 * now + 2 * (wrong[i] & apart).view(np.int8) + (wrong[j] & apart)
+        tally[pair] = np.bincount(kind[seen[i] & seen[j]], minlength=len(KINDS))
+    return tally
 
 
 def _exact(tally: np.ndarray, classes: int, eta: float) -> np.ndarray:
@@ -159,13 +170,17 @@ def corrected_scores(
 
     This is Proposition 2 solved for the clean accuracy, and cut to [0, 1].
     """
-    measured, tables = score_intervals(scores, mix, alpha)["score"], []
+    limits = ["score", "score_low", "score_high"]
+    measured, tables = score_intervals(scores, mix, alpha)[limits], []
     for eta in etas:
         luck = eta / (classes - 1)
-        table = scores.keys.assign(eta=float(eta), score=measured)
+        table = scores.keys.assign(eta=float(eta), score=measured["score"])
         if (1 - eta - luck).min() > 1e-9:
-            clean = remapped(scores, 1 / (1 - eta - luck), -luck / (1 - eta - luck))
-            found = score_intervals(clean, mix, alpha)[["score", "score_low", "score_high"]]
+            slope, intercept = 1 / (1 - eta - luck), -luck / (1 - eta - luck)
+            # One map for all items moves the interval with the score.
+            found = measured * slope[0] + intercept[0]
+            if np.ptp(classes):
+                found = score_intervals(remapped(scores, slope, intercept), mix, alpha)[limits]
             table[list(CORRECTED_COLUMNS[3:])] = found.clip(0, 1).to_numpy()
         else:
             table["note"] = "At this rate the labels say nothing about the true ones."

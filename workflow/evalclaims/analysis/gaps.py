@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalclaims.analysis import intervals
-from evalclaims.analysis.estimates import Estimate, known_errors, pair_estimates
+from evalclaims.analysis.estimates import Estimate, known_errors
 from evalclaims.analysis.intervals import Bounds, Interval, Side
+from evalclaims.analysis.pair_estimates import pair_estimates
 from evalclaims.analysis.ranks import ROUNDING
 from evalclaims.analysis.weights import Mix, rankable, weighted_scores
 from evalclaims.arrays import divide

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from evalclaims.matrix import Cells, Scores
-from evalclaims.table import numbers, present
+from evalclaims.matrix import Scores
 
 # Relative. Far above the rounding error of a long sum, far below one item in a benchmark.
 ROUNDING = 1e-11
@@ -14,13 +13,6 @@ def tied_ranks(score: np.ndarray) -> np.ndarray:
     """Rank 1 is the highest score. Scores equal up to rounding error share the best rank."""
     above = np.searchsorted(np.sort(score), score + ROUNDING * np.abs(score) + 1e-15, side="right")
     return len(score) - above + 1
-
-
-def clean_nll(cells: Cells) -> np.ndarray:
-    """Each system's mean negative log-likelihood; NaN where the table gives none."""
-    if not present(cells.rows, ["nll"]):
-        return np.full(len(cells.systems), np.nan)
-    return pd.DataFrame(cells.mean(numbers(cells.rows, "nll"))).mean(axis=1).to_numpy()
 
 
 def ranked(scores: Scores, score: np.ndarray, nll: np.ndarray) -> pd.DataFrame:

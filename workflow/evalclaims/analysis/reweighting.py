@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalclaims.analysis.ranks import ROUNDING, clean_nll, ranked
+from evalclaims.analysis.observed import Observed, observe
+from evalclaims.analysis.ranks import ROUNDING, ranked
 from evalclaims.analysis.weights import Mix, Weighting, rankable, task_members, task_mix
 from evalclaims.arrays import divide
 from evalclaims.errors import listing, require_known
-from evalclaims.matrix import Scores, from_cells, locate
+from evalclaims.matrix import Scores
 from evalclaims.table import skipped, system_names
 
 COLUMNS = ("model", "p", "score", "rank", "position", "focus")
@@ -24,7 +25,7 @@ def crossing(gap_at_0: np.ndarray, gap_at_1: np.ndarray) -> np.ndarray:
 
 
 def reweighting_sweep(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Observed,
     *,
     focus: str | None = None,
     pair: Sequence[str] | None = None,
@@ -37,8 +38,8 @@ def reweighting_sweep(
 
     The other tasks keep their proportions. In the crossings, `model_a` leads below `p_star`.
     """
-    cells = locate(results, split)
-    scores = from_cells(cells)
+    observed = observe(results, split)
+    scores = observed.scores
     mix = task_mix(scores, weighting)
     if np.count_nonzero(mix.weights) < 2:
         return _skipped("Reweighting needs two or more tasks with weight: add a `task` column.")
@@ -54,7 +55,7 @@ def reweighting_sweep(
     keep &= ~np.isnan(rest + inside)
     if not keep.any():
         return _skipped(f"No model has weighted scores both on {focus!r} and on the rest.")
-    shown, nll, rest, inside = scores.take(keep), clean_nll(cells)[keep], rest[keep], inside[keep]
+    shown, nll, rest, inside = scores.take(keep), observed.nll[keep], rest[keep], inside[keep]
     p_now = float(mix.weights[members].sum())
     grid = pd.concat(
         [

@@ -14,8 +14,8 @@ from evalclaims.analysis.tipping import crossfit_gaps, lead, task_gaps, worst_ga
 from evalclaims.analysis.weights import Mix, item_weights, restrict, task_mix, weighted_scores
 from evalclaims.arrays import task_means
 from evalclaims.claim import Tolerances
-from evalclaims.matrix import Scores, score_matrix
-from evalclaims.table import has_split, system_names
+from evalclaims.matrix import Scores
+from evalclaims.table import system_names
 
 FLIPS, MIX, LEAK, FLAGGED, MISSING, PIPELINE = (
     "label flips",
@@ -212,9 +212,9 @@ def score_checks(
 
 def contamination_needed(evidence: Evidence, row: int, threshold: float) -> float:
     """The share of training items in the test at which Proposition 4 gives the threshold."""
-    if evidence.above_chance or not has_split(evidence.results, "train"):
+    train, found = evidence.observed.train, evidence.board.iloc[row]
+    if evidence.above_chance or train is None:
         return np.nan
-    train, found = score_matrix(evidence.results, "train"), evidence.board.iloc[row]
     on_train = weighted_scores(train, task_mix(train))[system_names(train.systems) == found["name"]]
     if len(on_train) == 0 or not found.score < threshold <= on_train[0]:
         return np.nan

@@ -21,7 +21,7 @@ CAVEAT = (
 
 
 def tipping_points(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Scores,
     weighting: Weighting = None,
     *,
     tolerance: float = 2.0,
@@ -120,7 +120,7 @@ def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: i
         cell = scores.task_of * FOLDS + deal_folds(scores, rng)
         order = np.argsort(cell, kind="stable")
         used, starts = np.unique(cell[order], return_index=True)
-        values = scores.values[:, order]
+        values = scores.values.take(order, axis=1)
         for block in blocks(len(total), tasks * FOLDS // 8):
             gaps, counts = (np.zeros((len(total[block]), tasks * FOLDS)) for _ in range(2))
             gaps[:, used], counts[:, used] = task_gaps(
@@ -130,6 +130,7 @@ def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: i
             total[block] += _held_out(
                 (gaps * counts).reshape(shape), counts.reshape(shape), mix, factor
             )
+        del values  # before the next copy is made
     return total / SPLITS
 
 

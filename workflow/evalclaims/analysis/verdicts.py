@@ -9,6 +9,7 @@ import pandas as pd
 from evalclaims.analysis import stress
 from evalclaims.analysis.evidence import Evidence
 from evalclaims.analysis.finding import Finding, interval_text, lead_text
+from evalclaims.analysis.observed import Observed, observe
 from evalclaims.analysis.pipelines.verdict import judge_pipelines
 from evalclaims.analysis.standings import alpha_of
 from evalclaims.analysis.stress import Check
@@ -16,7 +17,7 @@ from evalclaims.analysis.subjects import subjects
 from evalclaims.analysis.weights import Weighting
 from evalclaims.claim import Claim, Tolerances
 from evalclaims.errors import InputError
-from evalclaims.matrix import Scores, from_cells, locate
+from evalclaims.matrix import Scores
 from evalclaims.table import skipped, system_names
 
 COLUMNS = (
@@ -28,7 +29,7 @@ COLUMNS = (
 
 
 def judge_claims(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Observed,
     claims: Sequence[Claim],
     tolerances: Tolerances,
     *,
@@ -41,9 +42,9 @@ def judge_claims(
     seed: int = 0,
 ) -> pd.DataFrame:
     """A row per claim. With none given: that the first model beats the second."""
-    cells = locate(results, split)
+    observed = observe(results, split, flips=True)
     settings = above_chance, confidence, min_coverage, seed, by_task
-    own = Evidence(cells, from_cells(cells), results, weighting, *settings)
+    own = Evidence(observed, weighting, *settings)
     if not claims:
         top = own.board.dropna(subset="rank").sort_values("rank", kind="stable")
         # Two pipelines of one model are the top two only if there is no other model.
@@ -57,11 +58,7 @@ def judge_claims(
         ]
     rows = []
     for number, claim in enumerate(claims):
-        evidence = (
-            Evidence(cells, own.raw, results, claim.weighting, *settings)
-            if claim.weighting
-            else own
-        )
+        evidence = Evidence(observed, claim.weighting, *settings) if claim.weighting else own
         place = f"claims[{number}]"
         if claim.better_pipeline is not None:
             rows.append(judge_pipelines(claim, evidence, place))

@@ -1,13 +1,13 @@
 """Weightings, and the weighted scores and coverage that follow from one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
-from evalclaims.arrays import divide, task_means
+from evalclaims.arrays import blocks, divide, task_means
 from evalclaims.errors import InputError, require_known
 from evalclaims.matrix import Scores, score_matrix
 
@@ -157,11 +157,25 @@ def weighted_scores(scores: Scores, mix: Mix) -> np.ndarray:
     return (means * mix.shares(counts)).sum(axis=1)
 
 
-def item_weights(scores: Scores, mix: Mix) -> np.ndarray:
+def item_weights(scores: Scores, mix: Mix, rows: slice = slice(None)) -> np.ndarray:
     """The (systems, items) weight of each item in each system's score; 0 where it is missing."""
-    _, counts = scores.by_task
-    per_item = divide(mix.shares(counts), counts, 0)
-    return np.where(np.isnan(scores.values), 0, per_item[:, scores.task_of])
+    counts = scores.by_task[1][rows]
+    lengths = np.diff(scores.starts, append=len(scores.items))
+    weights = np.repeat(divide(mix.shares(counts), counts, 0), lengths, axis=1)
+    weights[np.isnan(scores.values[rows])] = 0
+    return weights
+
+
+def by_rows(
+    scores: Scores, mix: Mix, work: Callable[[slice, np.ndarray, np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """`work(rows, weights, values)` on a few systems at a time, with 0 for a missing value."""
+    return np.concatenate(
+        [
+            work(rows, item_weights(scores, mix, rows), np.nan_to_num(scores.values[rows]))
+            for rows in blocks(*scores.values.shape)
+        ]
+    )
 
 
 def coverage(scores: Scores, mix: Mix) -> np.ndarray:

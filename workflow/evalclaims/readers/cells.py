@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.errors import InputError
+from evalclaims.table import code_type, used_codes
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", "error"}
@@ -34,8 +35,10 @@ _NUMBER = {
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Codes (-1 for null) and the values they stand for."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.cat.remove_unused_categories()
-        return column.cat.codes.to_numpy(), list(column.cat.categories)
+        codes, used = used_codes(column)
+        if not used[:-1].all():
+            codes = np.append(np.cumsum(used[:-1]) - 1, -1).astype(codes.dtype)[codes]
+        return codes, list(column.cat.categories[used[:-1]])
     if column.dtype == object and pd.api.types.infer_dtype(column) not in ("string", "floating"):
         # Lists cannot be hashed, and True would be taken for 1.
         column = column.map(
@@ -59,7 +62,7 @@ def renamed(column: pd.Series, rename: Callable[[Any], str | None]) -> pd.Series
     """Apply a function to each distinct value, giving categorical text."""
     codes, values = _distinct(column)
     merged, names = pd.factorize(pd.Index([rename(value) for value in values], dtype="str"))
-    narrow = np.append(merged, -1).astype(np.min_scalar_type(-len(names) - 1))
+    narrow = np.append(merged, -1).astype(code_type(len(names)))
     return pd.Series(
         pd.Categorical.from_codes(narrow[codes], names), column.index, name=column.name
     )
@@ -116,7 +119,7 @@ def as_numbers(column: pd.Series, decimal: str | None) -> tuple[np.ndarray, np.n
     """Floats with NaN for missing, and which cells had a % sign (these are divided by 100)."""
     if (
         column.dtype.kind in "biuf"
-        and not np.isinf(values := column.to_numpy(float, na_value=np.nan)).any()
+        and not np.isinf(values := column.astype(float).to_numpy()).any()
     ):
         return values, np.zeros(len(column), bool)
     codes, distinct = _distinct(column)

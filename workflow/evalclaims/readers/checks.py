@@ -9,17 +9,24 @@ import pandas as pd
 
 from evalclaims.errors import listing
 from evalclaims.readers.notes import Notes
-from evalclaims.table import encode, encode_column, present, system_names, unparsed_rates
+from evalclaims.table import (
+    combined,
+    distinct,
+    encode,
+    encode_column,
+    present,
+    system_names,
+    unparsed_rates,
+)
 
 
 def check_results(results: pd.DataFrame, notes: Notes) -> None:
     for column in present(results, ("model", "task", "pipeline")):
-        warn_of_similar_names(list(results[column].dropna().unique()), column, notes)
+        warn_of_similar_names(distinct(results[column]), column, notes)
     if "task" in results:
-        ungrouped = (
-            results["task"][results["group"].isna()] if "group" in results else results["task"]
-        )
-        _dominant_prefix(list(ungrouped.unique()), results["task"].nunique(), notes)
+        tasks = encode(results, present(results, ("task", "group")))[1]
+        ungrouped = tasks["task"][tasks["group"].isna()] if "group" in tasks else tasks["task"]
+        _dominant_prefix(list(ungrouped), tasks["task"].nunique(), notes)
     if "item" in results and present(results, ("question", "label")):
         _item_identity(results, notes)
     if "prediction" in results:
@@ -77,9 +84,10 @@ def _item_identity(results: pd.DataFrame, notes: Notes) -> None:
         if column not in results:
             continue
         value_of, values = encode_column(results[column])
-        given = results[column].notna().to_numpy()
-        pairs = pd.unique(item_of[given].astype(np.int64) * len(values) + value_of[given])
-        item, value = np.divmod(pairs, len(values))
+        item, value = np.divmod(
+            combined(item_of, len(items), value_of, len(values))[1], len(values)
+        )
+        item, value = item[values.notna()[value]], value[values.notna()[value]]
         clashing = names[np.bincount(item, minlength=len(items)) > 1]
         if len(clashing):
             notes.warn(

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from evalclaims import table
@@ -25,6 +24,7 @@ from evalclaims.readers.scales import check_one_scale, orient, rescale
 from evalclaims.readers.tables import filtered, read_rows
 from evalclaims.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.strict import validated
+from evalclaims.table import distinct
 
 # In a folder, files with other endings (a licence, a script, a picture) are passed over.
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".xlsx")
@@ -155,7 +155,9 @@ def _scored(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     """Without a score, it is whether the prediction equals the label. No answer is wrong."""
     if "score" in rows:
         return rows
-    label, prediction = (rows[name].astype("str") for name in ("label", "prediction"))
+    # Each distinct pair is compared once.
+    codes, pairs = table.encode(rows, ["label", "prediction"])
+    label, prediction = pairs["label"], pairs["prediction"]
     numbers = [pd.to_numeric(side, errors="coerce") for side in (label, prediction)]
     right = (label == prediction) | (numbers[0] == numbers[1])
     if (
@@ -170,11 +172,15 @@ def _scored(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
             rows["@file"].iloc[0],
         )
     notes.note("The score is whether the prediction equals the label.")
-    if (cased := (~right & (label.str.casefold() == prediction.str.casefold())).sum()) > 0:
+    if (
+        cased := (~right & (label.str.casefold() == prediction.str.casefold()))
+        .to_numpy()[codes]
+        .sum()
+    ):
         notes.warn(
             f"{cased:,} predictions differ from their label only in case, and count as wrong."
         )
-    return rows.assign(score=right.astype(float).where(label.notna()))
+    return rows.assign(score=right.astype(float).where(label.notna()).to_numpy()[codes])
 
 
 def _select(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
@@ -182,7 +188,7 @@ def _select(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFr
     for column, patterns in (("task", options.tasks), ("model", options.models), ("item", None)):
         if column not in rows:
             continue
-        names = list(rows[column].dropna().unique())
+        names = distinct(rows[column])
         if patterns:
             # A wide table's columns were picked in any letter case, and may have an alias by now.
             aliases = options.aliases.get(column, {})
@@ -210,7 +216,7 @@ def _select(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFr
 def _grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
     if not groups:
         return rows
-    tasks = list(rows["task"].dropna().unique()) if "task" in rows else []
+    tasks = distinct(rows["task"]) if "task" in rows else []
     group_of: dict[str, str] = {}
     for group, patterns in groups.items():
         members = matching(patterns, tasks)
@@ -223,10 +229,10 @@ def _grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
                 place=f"groups.{group}",
             )
         group_of |= dict.fromkeys(members, group)
-    group = rows["task"].astype("str").map(group_of)
-    if "group" in rows:
-        group = np.where(group.notna(), group, rows["group"].astype("str"))
-    return rows.assign(group=pd.Categorical(group))
+    codes, known = table.encode(rows, table.present(rows, ("task", "group")))
+    group = known["task"].map(group_of).astype("str")
+    group = group.fillna(known["group"]) if "group" in known else group
+    return rows.assign(group=pd.Categorical(group)[codes])
 
 
 def _check_rows(rows: pd.DataFrame) -> None:

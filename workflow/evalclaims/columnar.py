@@ -1,0 +1,60 @@
+"""Parquet to a DataFrame, a batch at a time, with text as narrow categorical codes.
+
+Reading the whole file into Arrow first would take about three times the memory.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from evalclaims.table import code_type
+
+BATCH_ROWS = 1 << 20
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    return kind in (pa.string(), pa.large_string())
+
+
+def read_columns(source: str | Path | IO[bytes], names: Sequence[str]) -> pd.DataFrame:
+    """Columns of text or of floats, as `streamable` picks them."""
+    file = pq.ParquetFile(source, read_dictionary=names, page_checksum_verification=True)
+    readers = {
+        name: _text if _is_text(file.schema_arrow.field(name).type) else _floats for name in names
+    }
+    return pd.DataFrame({name: read(file, name) for name, read in readers.items()}, copy=False)
+
+
+def streamable(schema: pa.Schema) -> list[str]:
+    return [field.name for field in schema if _is_text(field.type) or field.type == pa.float64()]
+
+
+def _floats(file: pq.ParquetFile, name: str) -> np.ndarray:
+    values, start = np.empty(file.metadata.num_rows), 0
+    for batch in file.iter_batches(BATCH_ROWS, columns=[name], use_threads=False):
+        values[start : start + len(batch)] = batch[name].to_numpy(zero_copy_only=False)
+        start += len(batch)
+    return values[:start]
+
+
+def _text(file: pq.ParquetFile, name: str) -> pd.Categorical:
+    known, last = pa.array([], pa.large_string()), None
+    codes, start = np.empty(file.metadata.num_rows, np.int8), 0
+    for batch in file.iter_batches(BATCH_ROWS, columns=[name], use_threads=False):
+        own = batch[name].dictionary.cast(pa.large_string())
+        if last is None or not own.equals(last):
+            merged = pc.dictionary_encode(pa.concat_arrays([known, own]))
+            position = np.append(merged.indices.to_numpy()[len(known) :], -1)
+            known, last = merged.dictionary, own
+            codes = codes.astype(code_type(len(known)), copy=False)
+        indices = batch[name].indices.cast(pa.int32()).fill_null(-1).to_numpy()
+        codes[start : start + len(batch)] = position[indices]
+        start += len(batch)
+    return pd.Categorical.from_codes(codes[:start], pd.Index(known.to_pandas()), validate=False)
