@@ -37,7 +37,6 @@ def test_a_killed_run_resumes_without_paying_twice(tmp_path, monkeypatch):
         assert stuck.wait(120)
         kill(process)
         killed.set()
-        checkout.run("--unlock")
         checkout.run(RESULTS)
         # Only the call that was under way is made again.
         assert (len(requests), len({*map(last_text, requests)})) == (13, 12)

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from evalclaims.atomic import locked, replacing
 from evalclaims.config import Config, load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
@@ -32,9 +33,16 @@ def audit(settings: dict[str, Any] | None, out: Path, cores: str, strict: bool) 
         raise InputError(f"{cores!r} is not valid", "Give a number, or all", place="--cores")
     if settings is not None:
         _check_inputs(load_config(settings), out)
-        _keep_config(settings, out)
+        _claim_folder(out)
     elif not (out / AUDIT_MARK).is_file():
         raise InputError("it holds no earlier audit to repeat", "Give a PATH to audit", out)
+    with locked(out / AUDIT_MARK):
+        if settings is not None:
+            _keep_config(settings, out)
+        return _run(out, cores, strict)
+
+
+def _run(out: Path, cores: str, strict: bool) -> int:
     config = load_config(load_yaml(out / CONFIG_NAME))
     # Imported late, so that a mistake in the flags is answered at once.
     from evalclaims.report import terminal
@@ -91,13 +99,20 @@ def _check_inputs(config: Config, out: Path) -> None:
                 raise InputError("the audit would overwrite this input", "Pick another --out", file)
 
 
-def _keep_config(settings: dict[str, Any], out: Path) -> None:
-    """Write the config, but never over the user's own files or edits."""
-    mark, file = out / AUDIT_MARK, out / CONFIG_NAME
-    if out.exists() and not mark.is_file() and (not out.is_dir() or any(out.iterdir())):
+def _claim_folder(out: Path) -> None:
+    if (
+        out.exists()
+        and not (out / AUDIT_MARK).is_file()
+        and (not out.is_dir() or any(out.iterdir()))
+    ):
         raise InputError(
             "it is not empty, and evalclaims did not create it", "Pick a new or empty folder", out
         )
+
+
+def _keep_config(settings: dict[str, Any], out: Path) -> None:
+    """Write the config, but never over the user's edits."""
+    mark, file = out / AUDIT_MARK, out / CONFIG_NAME
     text = (_HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)).encode()
     last_written = mark.read_text() if mark.is_file() else ""
     if file.exists() and file.read_bytes() != text and _digest(file.read_bytes()) != last_written:
@@ -109,12 +124,10 @@ def _keep_config(settings: dict[str, Any], out: Path) -> None:
             )
         print(f"Using {file}, with your edits.")
         return
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        mark.write_text(_digest(text))
-        file.write_bytes(text)
-    except OSError as error:
-        raise InputError(f"it cannot be written ({error.strerror})", "Pick another", out) from None
+    # In this order, so that after a kill an old config cannot pass for an edit of the new one.
+    with replacing(file) as scratch:
+        scratch.write_bytes(text)
+    mark.write_text(_digest(text))
 
 
 def _digest(content: bytes) -> str:

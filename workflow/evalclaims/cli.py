@@ -122,8 +122,9 @@ def _export_flags(parser: argparse.ArgumentParser) -> None:
 
 def _export(arguments: argparse.Namespace) -> int:
     # Imported here, so that --help and mistakes in the flags are answered at once.
+    from evalclaims.atomic import write_text
     from evalclaims.report.export import FORMATS
-    from evalclaims.store import read_table, write_text
+    from evalclaims.store import read_table
 
     out, table = arguments.out, read_table(arguments.table)
     if table.attrs.get("skipped"):

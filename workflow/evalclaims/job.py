@@ -3,7 +3,8 @@
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from errno import EDQUOT, EFBIG, ENOSPC
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,11 +20,10 @@ ERROR_MARK = "Input error: "
 def running(snakemake: Any) -> Iterator[Callable[..., None]]:
     """Run a script's body. Yields `save`, which writes one table for each output of the rule."""
     log = Path(snakemake.log[0])
-    log.write_text("", encoding="utf-8")
 
     def say(text: str) -> None:
         print(text, file=sys.stderr)
-        with log.open("a", encoding="utf-8") as file:
+        with suppress(OSError), log.open("a", encoding="utf-8") as file:  # the disk may be full
             print(text, file=file)
 
     def save(*tables: "pd.DataFrame") -> None:
@@ -40,12 +40,18 @@ def running(snakemake: Any) -> Iterator[Callable[..., None]]:
                 say(f"Warning, {path}: {printable(warning)}")
 
     try:
+        log.write_text("", encoding="utf-8")
         yield save
     except InputError as error:
         say(f"{ERROR_MARK}{error}")
         sys.exit(1)
-    except Exception:
-        say(traceback.format_exc())
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (ENOSPC, EDQUOT, EFBIG):
+            remedy = "Free some space, and the same command resumes the run"
+            full = InputError(f"it cannot be written ({error.strerror})", remedy, error.filename)
+            say(f"{ERROR_MARK}{full}")
+        else:
+            say(traceback.format_exc())
         sys.exit(1)
 
 

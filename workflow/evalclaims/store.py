@@ -1,7 +1,6 @@
 """Parquet files that record their format version, seed and settings."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,24 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from evalclaims.atomic import replacing
 from evalclaims.columnar import read_columns, streamable
 from evalclaims.errors import InputError
 
 FORMAT_VERSION = 1
 METADATA_KEY = b"evalclaims"
-
-
-@contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` only once it is complete."""
-    target = Path(path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        yield scratch
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_table(
@@ -48,11 +35,6 @@ def write_table(
             dictionary_pagesize_limit=1 << 26,
             write_page_checksum=True,
         )
-
-
-def write_text(text: str, path: str | Path, encoding: str = "utf-8") -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding=encoding)
 
 
 def stored_record(schema: pa.Schema, path: str | Path) -> dict[str, Any]:
@@ -101,7 +83,9 @@ def _stored(path: str | Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             yield file
-    except (pa.ArrowException, OSError) as error:
+    except (InputError, MemoryError):
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"it cannot be read as Parquet ({error})",
             "Delete the file and run the workflow again to rebuild it",

@@ -19,6 +19,8 @@ rule simulate:
         study=one_of(STUDIES),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=60),
     params:
         seed=CONFIG.seed,
         simulations=CONFIG.calibration.simulations,
@@ -37,6 +39,8 @@ rule collect_calibration:
         "results/calibration/logs/collect_calibration.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         simulations=CONFIG.calibration.simulations,

@@ -6,6 +6,7 @@ import sys
 import time
 from pathlib import Path
 
+from evalclaims.atomic import locked, remove_scratch
 from evalclaims.config import load_config
 from evalclaims.errors import InputError
 from evalclaims.job import ERROR_MARK, input_errors
@@ -24,6 +25,7 @@ from evalclaims.readers.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
+HELD = []  # the lock, until Snakemake exits
 
 STUDIES = [
     "binary",
@@ -69,6 +71,14 @@ PUBLIC = {b.name: b.public for b in CONFIG.benchmarks if b.public}
 FILES = {b.name: checked(watched_files, b) for b in CONFIG.benchmarks}
 # These kinds start from the testbed's data and fitted classifiers.
 ON_TESTBED = CONFIG.names("testbed", "datasets", "preprocessing")
+
+
+def needs(mem_mb, minutes):
+    """A rule's resources on a cluster. A job that is tried again gets a multiple."""
+    return {
+        "mem_mb": lambda wildcards, attempt: mem_mb * attempt,
+        "runtime": lambda wildcards, attempt: minutes * attempt,
+    }
 
 
 def one_of(names):
@@ -201,6 +211,8 @@ wildcard_constraints:
 
 
 onstart:
+    HELD.append(checked(locked, Path("results/.lock")))
+    remove_scratch(Path("results"))
     if ON_TESTBED or CONFIG.names("seeds"):
         checked(check_classifiers)
 

@@ -20,5 +20,7 @@ rule render_figure:
         figure=one_of(FIGURES),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     script:
         "../scripts/render_figure.py"

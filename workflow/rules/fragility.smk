@@ -12,6 +12,8 @@ rule find_tipping_points:
         "results/{name}/logs/find_tipping_points.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),
@@ -33,6 +35,8 @@ rule measure_noise:
         "results/{name}/logs/measure_noise.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),
@@ -55,6 +59,8 @@ rule measure_flaws:
         "results/{name}/logs/measure_flaws.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),

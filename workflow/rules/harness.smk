@@ -15,6 +15,8 @@ rule run_harness:
     conda:
         ENVIRONMENT
     threads: model_threads
+    resources:
+        **needs(64000, minutes=1440),
     params:
         seed=CONFIG.seed,
         model=model_name,
@@ -37,6 +39,8 @@ rule read_harness:
         name=one_of(CONFIG.names("harness")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(4000, minutes=20),
     params:
         seed=CONFIG.seed,
         models=lambda wildcards: list(models_of(wildcards)),

@@ -14,6 +14,8 @@ rule load_items:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         sample=item_settings,
@@ -37,6 +39,8 @@ rule build_prompts:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         combinations=combinations,
@@ -60,6 +64,8 @@ rule plan_calls:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         models=lambda wildcards: list(llm(wildcards).models),
@@ -86,6 +92,8 @@ rule generate_replies:
     conda:
         ENVIRONMENT
     threads: model_threads
+    resources:
+        **needs(16000, minutes=720),
     params:
         seed=CONFIG.seed,
         model=model_name,
@@ -111,6 +119,8 @@ rule extract_answers:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         extraction=setting("llm", "extraction"),
@@ -132,6 +142,8 @@ rule judge_formulas:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(2000, minutes=120),
     params:
         seed=CONFIG.seed,
         judge=setting("llm", "judge"),
@@ -157,6 +169,8 @@ rule grade_answers:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         tolerance=setting("llm", "tolerance"),
@@ -180,6 +194,8 @@ rule tabulate_grades:
         name=one_of(CONFIG.names("llm")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         llm=llm_without_path,

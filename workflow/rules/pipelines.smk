@@ -15,6 +15,8 @@ rule preprocess_tests:
         name=one_of(CONFIG.names("preprocessing")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         preprocessing=TESTBED["preprocessing"],
@@ -34,6 +36,8 @@ rule compare_pipelines:
         "results/{name}/logs/compare_pipelines.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),

@@ -34,6 +34,8 @@ rule convert_source:
         source=one_of(CONVERTED),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
     script:
@@ -53,6 +55,8 @@ rule load_reported:
         name=one_of(CONFIG.names("reported")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
     script:

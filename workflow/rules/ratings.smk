@@ -15,6 +15,8 @@ rule derive_votes:
         name=one_of(set(NAMES) - set(CONFIG.names("votes"))),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         split=setting("scoring", "split"),
@@ -38,6 +40,8 @@ rule fit_ratings:
         "results/{name}/logs/fit_ratings.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         confidence=setting("ranking", "confidence"),

@@ -14,6 +14,8 @@ rule read_results:
         name=one_of(CONFIG.names("results")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(4000, minutes=20),
     params:
         seed=CONFIG.seed,
         options=read_options,
@@ -37,6 +39,8 @@ rule read_votes:
         name=one_of(CONFIG.names("votes")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         options=read_options,

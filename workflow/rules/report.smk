@@ -12,6 +12,8 @@ rule judge_claims:
         "results/{name}/logs/judge_claims.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),
@@ -41,6 +43,8 @@ rule write_report:
         "results/{name}/logs/write_report.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         command=rerun_command(),
     script:
@@ -59,5 +63,7 @@ rule write_index:
         "results/logs/write_index.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     script:
         "../scripts/write_index.py"

@@ -15,6 +15,8 @@ rule run_seed:
         replicate=r"\d+",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         data=TESTBED["data"],
@@ -40,6 +42,8 @@ rule collect_seeds:
         name=one_of(CONFIG.names("seeds")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         pair=TESTBED["leak"]["pair"],

@@ -12,6 +12,8 @@ rule sweep_noise:
         "results/{name}/logs/sweep_noise.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         noise=section("noise"),
@@ -32,6 +34,8 @@ rule sweep_reweighting:
         "results/{name}/logs/sweep_reweighting.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         reweighting=reweighting_settings,
@@ -51,6 +55,8 @@ rule sweep_contamination:
         "results/{name}/logs/sweep_contamination.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         contamination=section("contamination"),
@@ -72,6 +78,8 @@ rule fit_lines:
         "results/{name}/logs/fit_lines.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         scatter=section("scatter"),

@@ -14,6 +14,8 @@ rule tune_leak:
         name=one_of(ON_TESTBED + CONFIG.names("seeds")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         data=TESTBED["data"],
@@ -36,6 +38,8 @@ rule generate_data:
         name=one_of(ON_TESTBED),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         data=TESTBED["data"],
@@ -57,6 +61,8 @@ rule train_classifiers:
     conda:
         ENVIRONMENT
     threads: 2
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         classifiers=TESTBED["classifiers"],
@@ -79,6 +85,8 @@ rule cache_predictions:
     conda:
         ENVIRONMENT
     threads: 2
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
     script:
@@ -99,6 +107,8 @@ rule build_results:
         name=one_of(CONFIG.names("testbed")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         clip=TESTBED["probability_clip"],

@@ -15,6 +15,8 @@ rule fit_datasets:
         name=one_of(CONFIG.names("datasets")),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
     params:
         seed=CONFIG.seed,
         datasets=TESTBED["datasets"],
@@ -37,6 +39,8 @@ rule measure_transfer:
         "results/{name}/logs/measure_transfer.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),

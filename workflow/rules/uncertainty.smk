@@ -14,6 +14,8 @@ rule rank_models:
         "results/{name}/logs/rank_models.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs(3000, minutes=10),
     params:
         seed=CONFIG.seed,
         scoring=section("scoring"),

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from evalclaims.atomic import write_text
 from evalclaims.job import running
 from evalclaims.report.page import index_html
-from evalclaims.store import read_table, write_text
+from evalclaims.store import read_table
 
 snakemake: Any
 

@@ -14,7 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evalclaims.store import replacing
+from evalclaims.atomic import replacing
 from evalclaims.table import system_names
 
 # Okabe and Ito's colour-blind-safe set without its yellow, which is too pale for lines, and

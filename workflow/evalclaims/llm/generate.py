@@ -9,13 +9,13 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.atomic import write_text
 from evalclaims.errors import needs_extra
 from evalclaims.llm.client import CallError, Client
 from evalclaims.llm.prompts import KEY
 from evalclaims.llm.sandbox import require_sandbox, run_python
 from evalclaims.llm.secrets import without_keys
 from evalclaims.llm.settings import Calls, Model, Sandbox
-from evalclaims.store import write_text
 
 with needs_extra("llm"):
     from inspect_ai.model import (

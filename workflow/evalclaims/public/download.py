@@ -9,9 +9,9 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import urlopen
 
+from evalclaims.atomic import replacing
 from evalclaims.errors import InputError
 from evalclaims.public.pins import Pinned
-from evalclaims.store import replacing
 
 SERVER = "https://raw.githubusercontent.com"
 PAUSES = (1, 2, 4, 8)  # seconds before each retry

@@ -17,7 +17,7 @@ from evalclaims.analysis.pipelines.cards import (
 from evalclaims.analysis.pipelines.grid import NO_PIPELINES, Grid, each, has_pipelines
 from evalclaims.analysis.pipelines.variance import variance_table
 from evalclaims.analysis.standings import alpha_of
-from evalclaims.errors import listing, require_known
+from evalclaims.errors import InputError, listing, require_known
 from evalclaims.table import skipped
 
 # The least columns of each table that needs a second pipeline.
@@ -43,6 +43,8 @@ def pipeline_tables(
     confidence: float,
     seed: int,
 ) -> dict[str, pd.DataFrame]:
+    if whole.systems.empty:
+        raise InputError("every score is missing", "Check the score column, and `split`")
     if baseline is not None:
         require_known(baseline, whole.rows.columns, "pipeline", "pipelines.baseline")
     grids = [

@@ -1,0 +1,59 @@
+"""Files that appear only when complete, and a lock that ends with its process."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+from evalclaims.errors import InputError
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only once it is complete and on disk."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{target.name}.{uuid4().hex[:8]}.part")
+    try:
+        yield scratch
+        with scratch.open("rb") as written:
+            os.fsync(written)
+        scratch.replace(target)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else str(error)
+        raise OSError(error.errno, cause, str(target)) from None
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(text: str, path: str | Path, encoding: str = "utf-8") -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding=encoding)
+
+
+def locked(file: Path) -> IO[str]:
+    """Hold a lock until the returned file is closed. A killed run leaves none behind."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    held = file.open("a")
+    try:
+        fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        held.close()
+        if isinstance(error, BlockingIOError):
+            raise InputError("another run is using it", "Wait for that one", file.parent) from None
+        raise InputError(
+            f"it cannot be locked ({error.strerror})",
+            "Work on a file system with flock",
+            file.parent,
+        ) from None
+    return held
+
+
+def remove_scratch(results: Path) -> None:
+    """What a killed run left half written. Safe only under the lock."""
+    for depth in ("", "*/", "*/*/"):
+        for file in filter(Path.is_file, results.glob(f"{depth}.*.part")):
+            file.unlink()
