@@ -205,7 +205,7 @@ calibration:
   simulations: 1000
 
 # Appendix A of "On Evaluating Methods vs. Evaluating Models". Values marked "ours" are left open
-# by the paper; docs/testbed.md gives the reasons. Feature indices count from 0.
+# by the paper; docs/papers.md gives the reasons. Feature indices count from 0.
 testbed:
   data:
     n: 4000 # ours

@@ -23,23 +23,33 @@ def _is_text(kind: pa.DataType) -> bool:
     return kind in (pa.string(), pa.large_string())
 
 
-def read_columns(source: str | Path | IO[bytes], names: Sequence[str]) -> pd.DataFrame:
-    """Columns of text or of floats, as `streamable` picks them."""
+def read_columns(
+    source: str | Path | IO[bytes], names: Sequence[str], narrow: bool = False
+) -> pd.DataFrame:
+    """Columns of text or of floats, as `streamable` picks them.
+
+    With `narrow`, a column is in single precision if that loses nothing.
+    """
     file = pq.ParquetFile(source, read_dictionary=names, page_checksum_verification=True)
-    readers = {
-        name: _text if _is_text(file.schema_arrow.field(name).type) else _floats for name in names
-    }
-    return pd.DataFrame({name: read(file, name) for name, read in readers.items()}, copy=False)
+    texts = {field.name for field in file.schema_arrow if _is_text(field.type)}
+    columns = {n: _text(file, n) if n in texts else _floats(file, n, narrow) for n in names}
+    pa.default_memory_pool().release_unused()
+    return pd.DataFrame(columns, copy=False)
 
 
 def streamable(schema: pa.Schema) -> list[str]:
     return [field.name for field in schema if _is_text(field.type) or field.type == pa.float64()]
 
 
-def _floats(file: pq.ParquetFile, name: str) -> np.ndarray:
-    values, start = np.empty(file.metadata.num_rows), 0
+def _floats(file: pq.ParquetFile, name: str, narrow: bool) -> np.ndarray:
+    values, start = np.empty(file.metadata.num_rows, np.float32 if narrow else float), 0
     for batch in file.iter_batches(BATCH_ROWS, columns=[name], use_threads=False):
-        values[start : start + len(batch)] = batch[name].to_numpy(zero_copy_only=False)
+        part = batch[name].to_numpy(zero_copy_only=False)
+        with np.errstate(over="ignore"):
+            values[start : start + len(batch)] = part
+        if narrow and not np.array_equal(values[start : start + len(batch)], part, equal_nan=True):
+            del values
+            return _floats(file, name, narrow=False)
         start += len(batch)
     return values[:start]
 

@@ -179,9 +179,9 @@ class Cells:
             ((x == 0) | (x == 1) | np.isnan(x)).all() for x in parts
         )
 
-    def placed(self, values: np.ndarray, empty: float) -> np.ndarray:
-        """A value per row as a (systems, items) matrix of its type, if no cell has two rows."""
-        matrix = np.full((len(self.systems), len(self.items)), empty, values.dtype)
+    def placed(self, values: np.ndarray, empty: float, kind: type | None = None) -> np.ndarray:
+        """A value per row as a (systems, items) matrix, if no cell has two rows."""
+        matrix = np.full((len(self.systems), len(self.items)), empty, kind or values.dtype)
         for part, flat in self.chunks():
             matrix.ravel()[flat] = values[part]
         return matrix
@@ -189,7 +189,7 @@ class Cells:
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average a value per row into a (systems, items) matrix: repeats, then replicates."""
         if not self.averaged:
-            return self.placed(values.astype(float, copy=False), np.nan)
+            return self.placed(values, np.nan, float)
         shape = len(self.systems), len(self.items)
         flat = np.concatenate([flat for _, flat in self.chunks()])
         if len(table.present(self.rows, ("repeat", "replicate"))) == 2:

@@ -69,7 +69,7 @@ def read_results(path: str | Path) -> pd.DataFrame:
     """Read a results table, which may be huge, with its text as categories."""
     with _stored(path) as file:
         record, schema = stored_record(file.schema_arrow, path), file.schema_arrow
-        table = read_columns(path, streamable(schema))
+        table = read_columns(path, streamable(schema), narrow=True)
         for name in sorted({*schema.names} - {*table}):
             table[name] = file.read([name]).to_pandas()[name]
     table.attrs = record

@@ -102,12 +102,16 @@ def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
-    """A numeric column as floats, with NaN for null."""
+    """A numeric column as floats, with NaN for null. Single precision is not widened."""
     values = frame[column]
     if not pd.api.types.is_numeric_dtype(values):
         values = pd.to_numeric(values, errors="coerce")
         _refuse_cells(frame, column, values.isna() & frame[column].notna(), "is not a number")
-    result = values.to_numpy() if values.dtype == float else values.to_numpy(float, na_value=np.nan)
+    result = (
+        values.to_numpy()
+        if values.dtype in (float, np.float32)
+        else values.to_numpy(float, na_value=np.nan)
+    )
     _refuse_cells(frame, column, np.isinf(result), "is not finite")
     return result
 

@@ -37,7 +37,7 @@ class Votes:
         (a, first), (b, second) = (encode_column(table[side]) for side in ("model_a", "model_b"))
         models = first.union(second)
         a, b = models.get_indexer(first)[a], models.get_indexer(second)[b]
-        count = numbers(table, "count") if "count" in table else np.ones(len(table))
+        count = numbers(table, "count").astype(float) if "count" in table else np.ones(len(table))
         _refuse(table, "count", ~(count >= 0) | (count % 1 != 0), "Give a whole number of votes")
         cluster = None
         for name in present(table, CLUSTERS)[:1]:

@@ -60,7 +60,9 @@ def judged_scores(results: pd.DataFrame, judge: str, split: str | None) -> Score
         return scores
     if not present(cells.rows, ["nll"]):
         raise InputError("the table has no `nll`", "Use `score`", place="ratings.judge")
-    return replace(scores, values=cells.mean(np.exp(-numbers(cells.rows, "nll"))), binary=False)
+    return replace(
+        scores, values=cells.mean(np.exp(-numbers(cells.rows, "nll"), dtype=float)), binary=False
+    )
 
 
 def _outcomes(values: np.ndarray, margin: float, mark: float | None) -> Iterator[np.ndarray]:

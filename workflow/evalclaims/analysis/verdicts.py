@@ -107,6 +107,8 @@ def _relative(claim: Claim, evidence: Evidence, own: Evidence, place: str) -> di
             checks[-1] = Check(
                 stress.PIPELINE, True, "the models share no pipeline to compare under"
             )
+    elif keys["model"].nunique() == 1:
+        about, caveat = "this model under two pipelines", ""
     finding.remarks.append(f"this is about {about}{caveat}")
     return {
         "claim": f"{claim.better} is better than {claim.than}{_under(claim)}",

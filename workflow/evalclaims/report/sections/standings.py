@@ -17,7 +17,9 @@ def sections(tables: Tables) -> list[Section]:
     if len(ranked) < len(board):
         unranked = system_names(board[board["rank"].isna()])
         text.append(f"Not ranked, for covering too little of the benchmark: {names(unranked)}.")
-    caption = f"{board['could_be_first'].sum():,} of {count(len(board), 'model')} could be first."
+    caption = (
+        f"{board['could_be_first'].sum():,} of {count(len(board), _noun(board))} could be first."
+    )
     if len(ranked):
         places = (ranked["rank_high"] - ranked["rank_low"] + 1).median()
         caption += f" The median rank interval holds {count(round(places), 'place')}."
@@ -37,6 +39,10 @@ def sections(tables: Tables) -> list[Section]:
         ),
         _pairs(pairs, 1 - level),
     ]
+
+
+def _noun(board: pd.DataFrame) -> str:
+    return "system" if board["model"].duplicated().any() else "model"
 
 
 def first_place(board: pd.DataFrame) -> str:
@@ -59,7 +65,7 @@ def first_place(board: pd.DataFrame) -> str:
         )
     rest = open_to[~open_to.isin(leaders)]
     rivals = f", but the data do not rule out {names(rest, 3)}" if len(rest) else ""
-    return f"Any of {len(open_to):,} of the {len(ranked):,} models. {top}{rivals}."
+    return f"Any of {len(open_to):,} of the {count(len(ranked), _noun(board))}. {top}{rivals}."
 
 
 def _pairs(pairs: pd.DataFrame, alpha: float) -> Section:
