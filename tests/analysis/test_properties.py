@@ -112,3 +112,13 @@ def test_ragged_pairs_by_matrix_products_match_one_by_one(weighting, bounded):
     for name, found in vars(pair_estimates(scores, mix, a, b)).items():
         if not (bounded and name == "third"):
             np.testing.assert_allclose(found, getattr(slow, name), atol=1e-11, err_msg=name)
+
+
+@pytest.mark.parametrize("weighting", ["item", "task"])
+def test_a_crowded_field_is_tested_in_strips_with_the_same_result(weighting, monkeypatch):
+    tables = [WHOLE, WHOLE.assign(score=WHOLE["score"] + np.sqrt(WHOLE.index))]
+    expected = [ec.compare(table, weighting) for table in tables]
+    monkeypatch.setattr("evalclaims.analysis.standings.MOST_SYSTEMS", 2)
+    monkeypatch.setattr("evalclaims.arrays.BLOCK", 30)
+    for table, whole in zip(tables, expected, strict=True):
+        pd.testing.assert_frame_equal(ec.compare(table, weighting), whole)

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from evalclaims.arrays import blocks
 from evalclaims.table import code_type
 
 BATCH_ROWS = 1 << 20
@@ -30,7 +31,10 @@ def read_columns(
 
     With `narrow`, a column is in single precision if that loses nothing.
     """
-    file = pq.ParquetFile(source, read_dictionary=names, page_checksum_verification=True)
+    # Buffering ahead would keep every row group's bytes until the end.
+    file = pq.ParquetFile(
+        source, read_dictionary=names, page_checksum_verification=True, pre_buffer=False
+    )
     texts = {field.name for field in file.schema_arrow if _is_text(field.type)}
     columns = {n: _text(file, n) if n in texts else _floats(file, n, narrow) for n in names}
     pa.default_memory_pool().release_unused()
@@ -56,7 +60,7 @@ def _floats(file: pq.ParquetFile, name: str, narrow: bool) -> np.ndarray:
 
 def _text(file: pq.ParquetFile, name: str) -> pd.Categorical:
     known, last = pa.array([], pa.large_string()), None
-    codes, start = np.empty(file.metadata.num_rows, np.int8), 0
+    codes, start = np.zeros(file.metadata.num_rows, np.int8), 0
     for batch in file.iter_batches(BATCH_ROWS, columns=[name], use_threads=False):
         own = batch[name].dictionary.cast(pa.large_string())
         if last is None or not own.equals(last):
@@ -67,4 +71,9 @@ def _text(file: pq.ParquetFile, name: str) -> pd.Categorical:
         indices = batch[name].indices.cast(pa.int32()).fill_null(-1).to_numpy()
         codes[start : start + len(batch)] = position[indices]
         start += len(batch)
-    return pd.Categorical.from_codes(codes[:start], pd.Index(known.to_pandas()), validate=False)
+    # In sorted order the codes are those that the analyses need, so they make no second copy.
+    order, names = pd.factorize(known.to_pandas(), sort=True)
+    order = np.append(order, -1).astype(codes.dtype)
+    for part in blocks(len(codes), 1):
+        codes[part] = order[codes[part]]
+    return pd.Categorical.from_codes(codes[:start], names, validate=False)

@@ -32,6 +32,8 @@ def write_table(
             arrow.replace_schema_metadata(metadata),
             scratch,
             compression="zstd",
+            # A dictionary of many scores is slow to build and saves nothing.
+            use_dictionary=[field.name for field in arrow.schema if field.type != pa.float64()],
             dictionary_pagesize_limit=1 << 26,
             write_page_checksum=True,
         )

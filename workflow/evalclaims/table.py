@@ -40,7 +40,8 @@ def encode_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     order, levels = pd.factorize(text, sort=True, use_na_sentinel=False)
     renumbered = np.zeros(len(used), code_type(len(levels)))
     renumbered[used] = order
-    return renumbered[codes], levels
+    same = not (len(codes) and codes.min() < 0) and (order == np.flatnonzero(used)).all()
+    return codes if same else renumbered[codes], levels
 
 
 def code_type(count: int) -> np.dtype:
@@ -75,7 +76,10 @@ def combined(
     # A table of all possible pairs is no larger than the rows, and much faster than hashing.
     used = np.zeros(outers * inners, bool)
     used[pairs] = True
-    return (np.cumsum(used, dtype=pairs.dtype) - 1)[pairs], np.flatnonzero(used)
+    number = np.cumsum(used, dtype=pairs.dtype) - 1
+    for part in blocks(len(pairs), 1):
+        pairs[part] = number[pairs[part]]
+    return pairs, np.flatnonzero(used)
 
 
 def has_repeats(frame: pd.DataFrame, columns: Sequence[str]) -> bool:

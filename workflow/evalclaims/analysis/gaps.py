@@ -95,15 +95,23 @@ def _exact_gaps(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> Gaps:
     # Single precision counts exactly up to 2^24, and multiplies twice as fast.
     kind = np.float32 if values.shape[1] < 1 << 24 else np.float64
     right, missing = (values == 1).astype(kind), np.isnan(values)
-    both = (right @ right.T).astype(float)
+    strip = slice(a.min(initial=len(values)), a.max(initial=0) + 1)
+
+    def counted(left: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """For each pair, the items that are marked in `left` for a and in `other` for b."""
+        if len(left[strip]) > len(left) // 2:  # the whole product can use its symmetry
+            return (left @ other.T)[a, b].astype(float)
+        return (left[strip] @ other.T)[a - strip.start, b].astype(float)
+
+    both = counted(right, right)
     if missing.any():
         seen = (~missing).astype(kind)
-        only, n = right @ seen.T - both, (seen @ seen.T)[a, b].astype(float)
+        ours, theirs, n = counted(right, seen), counted(seen, right), counted(seen, seen)
     else:
-        only, n = both.diagonal()[:, None] - both, np.full(len(a), float(values.shape[1]))
-    behind = only[a, b] < only[b, a]
-    a, b = np.where(behind, b, a), np.where(behind, a, b)
-    only_a, only_b = only[a, b], only[b, a]
+        totals = right.sum(axis=1, dtype=float)
+        ours, theirs, n = totals[a], totals[b], np.full(len(a), float(values.shape[1]))
+    a, b = np.where(ours < theirs, (b, a), (a, b))
+    only_a, only_b = np.maximum(ours, theirs) - both, np.minimum(ours, theirs) - both
     gap, unit = divide(only_a - only_b, n), divide(1.0, n)
     variance = divide((only_a + only_b) * unit - gap**2, n - 1)
     estimate = Estimate(gap, variance, 0 * n, unit, unit, n - 1, n)

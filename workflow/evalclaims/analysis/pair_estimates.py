@@ -44,7 +44,7 @@ def pair_estimates(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Es
         # Matrix products pay once each system is in many pairs, and strata are not tiny.
         dense = len(rest) > 4 * len(values) and values.shape[1] >= 8 * len(design.starts)
         if dense and design.to_cells is None:
-            for block in blocks(len(rest), len(design.starts) // 2):
+            for block in blocks(len(rest), len(design.starts) // 16):
                 estimate.fill(
                     rest[block], _ragged_pairs(values, design, a[rest[block]], b[rest[block]])
                 )
@@ -89,26 +89,32 @@ def _complete_pairs(
     i, j = position[a[quick]], position[b[quick]]
     # What all systems share cancels in a gap. Removing it first keeps the rounding error small.
     influence -= influence.mean(axis=0)
-    gram = influence @ influence.T
-    total = gram.diagonal()[i] + gram.diagonal()[j]
-    variance = total - 2 * gram[i, j]
-    third = np.zeros(len(i))
+    squares = np.einsum("ij,ij->i", influence, influence)
+    total, third = squares[i] + squares[j], np.zeros(len(i))
+    strip, row = influence[i.min() : i.max() + 1], i - i.min()
+    variance = total - 2 * (strip @ influence.T)[row, j]
     if not design.bounded:
-        cubes = np.concatenate([influence[at] ** 2 @ influence.T for at in _strips(len(rows))])
-        third = cubes.diagonal()[i] - 3 * cubes[i, j] + 3 * cubes[j, i] - cubes.diagonal()[j]
+        mixed = np.zeros((len(strip), len(rows)))
+        for at in blocks(influence.shape[1], len(rows) // 4):
+            mixed += strip[:, at] @ influence[:, at].T ** 2 - strip[:, at] ** 2 @ influence[:, at].T
+        cubes = np.einsum("ij,ij,ij->i", influence, influence, influence)
+        third = cubes[i] + 3 * mixed[row, j] - cubes[j]
     variance[variance < 1e-11 * total] = 0
     mean = single.mean[i] - single.mean[j]
     estimate.fill(quick, replace(single.take(i), mean=mean, variance=variance, third=third))
     return np.flatnonzero(~quick)
 
 
-def _strips(rows: int) -> list[slice]:
-    return [slice(start, start + 100) for start in range(0, rows, 100)]
-
-
 def _ragged_pairs(values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarray) -> Estimate:
     """`sampled` on the differences of pairs, from their power sums. Each item must be a unit."""
-    n, first, second, third = _power_sums(values, design, a, b)
+    sums, estimate = _power_sums(values, design, a, b), Estimate.empty(len(a))
+    for block in blocks(len(a), len(design.starts)):
+        estimate.fill(block, _from_sums(sums[:, block], design))
+    return estimate
+
+
+def _from_sums(sums: np.ndarray, design: Design) -> Estimate:
+    n, first, second, third = sums
     shares, means = design.mix.shares(n), divide(first, n, 0)
     mean, weight, alone = (means * shares).sum(axis=1), divide(shares, n, 0), n == 1
     centre = np.where(alone, mean[:, None], means)
@@ -128,17 +134,22 @@ def _ragged_pairs(values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarr
 
 def _power_sums(values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The (4, pairs, strata) sums of the differences to the powers 0 to 3, by matrix products."""
-    rows, i = np.unique(a, return_inverse=True)
-    sums, step = np.zeros((len(design.starts), 4, len(a))), max(4 * BLOCK // len(values), 1)
+    sums, step = np.zeros((len(design.starts), 4, len(a))), max(BLOCK // len(values), 1)
+    powers = range(3 if design.bounded else 4)  # skew matters only without bounds
+    strip = slice(a.min(), a.max() + 1)
+    square = 2 * len(values[strip]) > len(values)
     for stratum, (start, end) in enumerate(pairwise([*design.starts, values.shape[1]])):
         for left in range(start, end, step):
             part = values[:, left : min(left + step, end)]
-            seen, x = 1.0 - np.isnan(part), np.nan_to_num(part)
-            x = seen * (x - divide(x.sum(axis=0), seen.sum(axis=0), 0))
-            powers = [seen, x, x * x, x * x * x]
-            for power in range(3 if design.bounded else 4):  # skew matters only without bounds
-                signed = [
-                    comb(power, k) * (-1) ** k * powers[power - k][rows] for k in range(power + 1)
-                ]
-                sums[stratum, power] += (np.hstack(signed) @ np.hstack(powers[: power + 1]).T)[i, b]
+            x, seen = np.where(np.isnan(part), 0, part), 1.0 - np.isnan(part)
+            x -= seen * divide(x.sum(axis=0), seen.sum(axis=0), 0)
+            raised, terms = [seen, x, x * x, x * x * x], {}
+            for k, m in ((k, power - k) for power in powers for k in range(power + 1)):
+                if not square:
+                    terms[k, m] = (raised[k][strip] @ raised[m].T)[a - strip.start, b]
+                elif k <= m:  # a square product holds its mirror image too
+                    product = raised[k] @ raised[m].T
+                    terms[k, m], terms[m, k] = product[a, b], product[b, a]
+            for (k, m), term in terms.items():
+                sums[stratum, k + m] += comb(k + m, m) * (-1) ** m * term
     return sums.transpose(1, 2, 0)

@@ -1,6 +1,6 @@
 """The leaderboard with its intervals, and the comparison of every pair."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,11 +23,12 @@ from evalclaims.analysis.gaps import (
 )
 from evalclaims.analysis.ranks import tied_ranks
 from evalclaims.analysis.weights import Mix, Weighting, coverage, weighted_matrix
-from evalclaims.arrays import divide
+from evalclaims.arrays import blocks, divide
 from evalclaims.errors import InputError
 from evalclaims.matrix import Scores
 
 POWER = 0.8
+MOST_SYSTEMS = 1500
 
 
 def leaderboard(
@@ -122,9 +123,24 @@ class Standings:
     def gaps(self) -> Gaps:
         return paired_gaps(self.scores, self.mix, *np.triu_indices(len(self.scores.values), 1))
 
+    @property
+    def crowded(self) -> bool:
+        """Whether the pairs are too many to keep more of each than its test."""
+        return len(self.scores.values) > MOST_SYSTEMS
+
     @cached_property
-    def p_adjusted(self) -> np.ndarray:
-        return intervals.holm(self.gaps.p_value)
+    def tests(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each pair's leader, follower and adjusted p-value, in the order of the upper triangle."""
+        parts = self._strips() if self.crowded else [self.gaps]
+        kept = [(gaps.a.astype(np.int32), gaps.b.astype(np.int32), gaps.p_value) for gaps in parts]
+        a, b, p_value = map(np.concatenate, zip(*kept, strict=True))
+        return a, b, intervals.holm(p_value)
+
+    def _strips(self) -> Iterator[Gaps]:
+        systems = np.arange(len(self.scores.values))
+        for rows in blocks(len(systems) - 1, len(systems)):
+            a, b = np.nonzero(systems[rows, None] < systems)
+            yield paired_gaps(self.scores, self.mix, a + rows.start, b)
 
     def by_system(self) -> pd.DataFrame:
         """The leaderboard, in the order of the matrix's rows."""
@@ -134,10 +150,9 @@ class Standings:
         ranked = (covered >= self.min_coverage) & (covered > 0)
         rank = np.zeros(len(table), int)
         rank[ranked] = tied_ranks(table["score"].to_numpy()[ranked])
-        decided = (self.p_adjusted < alpha) & ranked[self.gaps.a] & ranked[self.gaps.b]
-        wins, losses = (
-            np.bincount(s[decided], minlength=len(rank)) for s in (self.gaps.a, self.gaps.b)
-        )
+        a, b, p_adjusted = self.tests
+        decided = (p_adjusted < alpha) & ranked[a] & ranked[b]
+        wins, losses = (np.bincount(s[decided], minlength=len(rank)) for s in (a, b))
         # Gaps are over shared items and ranks over a system's own, so they can disagree.
         best, worst = np.minimum(1 + losses, rank), np.maximum(ranked.sum() - wins, rank)
         floor, ceiling = self._bounds(covered)
@@ -183,7 +198,8 @@ class Standings:
         first, second = np.minimum(a, b), np.maximum(a, b)
         # Each pair's place in the upper triangle.
         at = first * (2 * len(scores.values) - first - 1) // 2 + second - first - 1
-        gaps, adjusted = self.gaps.take(at), self.p_adjusted[at]
+        gaps = paired_gaps(scores, self.mix, first, second) if self.crowded else self.gaps.take(at)
+        adjusted = self.tests[2][at]
         low, high = gap_intervals(scores, self.mix, gaps, alpha)
         few = doubts.too_few_shared(scores, gaps)
         note = doubts.notes(scores, low, few).replace("", None)
@@ -207,7 +223,7 @@ class Standings:
         estimate = gaps.estimate
         if self.scores.runs:  # more items do not average out training
             return np.full(len(gaps.a), np.nan)
-        level = alpha_of(self.confidence) / max(int(np.isfinite(self.gaps.p_value).sum()), 1)
+        level = alpha_of(self.confidence) / max(int(np.isfinite(self.tests[2]).sum()), 1)
         z = special.ndtri(1 - level / 2) + special.ndtri(POWER)
         # The second term is the continuity correction that exact and padded tests carry.
         bottom, top = scale_of(self.scores) or (0, 0)

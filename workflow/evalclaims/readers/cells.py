@@ -62,10 +62,10 @@ def renamed(column: pd.Series, rename: Callable[[Any], str | None]) -> pd.Series
     """Apply a function to each distinct value, giving categorical text."""
     codes, values = _distinct(column)
     merged, names = pd.factorize(pd.Index([rename(value) for value in values], dtype="str"))
-    narrow = np.append(merged, -1).astype(code_type(len(names)))
-    return pd.Series(
-        pd.Categorical.from_codes(narrow[codes], names), column.index, name=column.name
-    )
+    if not np.array_equal(merged, np.arange(len(merged))):
+        codes = np.append(merged, -1).astype(code_type(len(names)))[codes]
+    text = pd.Categorical.from_codes(codes, names, validate=False)
+    return pd.Series(text, column.index, name=column.name, copy=False)
 
 
 def as_text(column: pd.Series) -> pd.Series:
