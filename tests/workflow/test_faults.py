@@ -119,12 +119,15 @@ def test_another_directory_and_a_module_give_the_same_tables(tmp_path, clean):
     assert tables(tmp_path / "elsewhere") == tables(clean)
 
     (host := tmp_path / "host").mkdir()
-    shutil.copy(ROOT / "examples/results.csv", host)
+    shutil.copy(ROOT / "examples/results.csv", host / "raw.csv")
     (host / "Snakefile").write_text(
         f"""
 module evalclaims:
     snakefile: {str(ROOT / "Snakefile")!r}
     config: {{"benchmarks": [{{"name": "x", "path": "results.csv"}}]}}
+rule score:
+    output: "results.csv"
+    shell: "cp raw.csv {{output}}"
 use rule * from evalclaims as evalclaims_*
 """
     )

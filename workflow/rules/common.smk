@@ -25,6 +25,7 @@ from evalclaims.readers.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
+IN_MODULE = not workflow.modifier.is_main_snakefile()
 HELD = []  # the lock, until Snakemake exits
 
 STUDIES = [
@@ -59,8 +60,12 @@ def watched_files(benchmark):
     # Imported here because pandas would slow a run that reads no file.
     from evalclaims.readers.logs.detect import companions
 
-    files = expand_paths([path for source in SOURCES[benchmark.name] for path in source.path])
-    return files + companions(files)
+    paths = [path for source in SOURCES[benchmark.name] for path in source.path]
+    # In a module, a file that is not there yet may be the output of the other workflow's rule.
+    absent = [p for p in paths if not Path(p).expanduser().exists() and not re.search(r"[*?[]", p)]
+    awaited = absent if IN_MODULE else []
+    files = expand_paths(path for path in paths if path not in awaited)
+    return [*files, *companions(files), *map(Path, awaited)]
 
 
 CONFIG = checked(load_config, config)
@@ -172,6 +177,8 @@ def source_files(wildcards):
 
 def fingerprint(wildcards):
     """Also catches a file that was replaced by an older one."""
+    if IN_MODULE:  # the files may change during the run, so only their times can count
+        return [str(file) for file in FILES[wildcards.name]]
     stats = {str(file): file.stat() for file in FILES[wildcards.name]}
     return [f"{file} {stat.st_size} {stat.st_mtime_ns}" for file, stat in stats.items()]
 
