@@ -48,6 +48,4 @@ def scripted(script):
             pass
 
     with serving(Handler) as url:
-        # The client library's own retries are off, so that every retry is Inspect's.
-        args = {"max_retries": 0}
-        yield {"id": "openai-api/scripted/model", "base_url": f"{url}/v1", "args": args}, requests
+        yield {"id": "openai-api/scripted/model", "base_url": f"{url}/v1"}, requests

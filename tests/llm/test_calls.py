@@ -138,3 +138,22 @@ def test_the_tool_loop_ends_at_its_limits(graded, sandbox):
         row = graded(model, asked("Q", answer=1), tools=[True], sandbox=limits).iloc[0]
     assert (row.score, len(requests)) == (0, 3)
     assert "Stopped after 0.3 seconds" in last_text(requests[-1])
+
+
+def test_a_quoted_key_and_half_a_character_reach_no_file(graded, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCRIPTED_API_KEY", "sk-planted-key")
+    replies = {"key": "sk-planted-key Answer: B", "half": "\ud83d Answer: B"}
+    with scripted(lambda request: says(replies[last_text(request).split()[0]])) as (
+        model,
+        requests,
+    ):
+        assert graded(model, asked(*replies))["score"].tolist() == [1, 1]
+        assert graded(model, asked("key"))["score"].tolist() == [1]
+    assert len(requests) == 2
+    assert not any("sk-planted" in file.read_text() for file in tmp_path.rglob("*.jsonl"))
+
+
+def test_code_that_was_never_run_is_no_answer(graded, sandbox):
+    with scripted(lambda _: says("```python\nanswer = 42\n```")) as (model, _):
+        row = graded(model, asked("Q", answer=42), tools=[True], sandbox={"rounds": 1}).iloc[0]
+    assert (row.score, row.cut) == (0, True)

@@ -38,6 +38,15 @@ from evalclaims.llm.numbers import numbers_in
         ("It boils at 100 °C and draws 5 A in B-cells, says C++.", None),
         ("<think>The answer is A.</think>D", "D"),
         ("(c)", "C"),
+        ("### Final Answer\n**B**\n\nOption D is a distractor.", "B"),
+        ("Option B is correct because whales nurse. Option A is a fish.", "B"),
+        ("B. whale\n\nExplanation:\nA. trout is a fish\nC. frog is not", "B"),
+        ("<answer>B</answer> Note D is close.", "B"),
+        ("B, because C is a fish.", "B"),
+        ("Answer: b) whale", "B"),
+        ("Answer: B and I am confident.", "B"),
+        ("答案是B", "B"),
+        ("Answer: C\n\nIf it asked for fish, the answer would be A.", "C"),
         ("", None),
         (None, None),
     ],
@@ -84,6 +93,27 @@ def test_real_replies_agree_with_their_publishers_extraction(data):
         ("Answer: 0.2 GPa", "200", "MPa", True),
         ("Answer: 200 GPa", "200", "MPa", False),
         ("Answer: 27 °C", "300", "K", True),
+        ("Answer: (250, 400) GPa", "(250, 400)", "MPa", False),
+        ("Answer: 0.25 and 0.4 GPa", "(250,400)", "MPa", True),
+        ("Final answer:\n1. yield 250 MPa\n2. peak 400 MPa", "(250, 400)", "MPa", True),
+        ("The answer is 250 kPa for this alloy.", "250", "MPa", False),
+        (r"Answer: $\boxed{0.25}$ GPa", "250", "MPa", True),
+        ("Answer: 0.5 kJ/kg·K", "500", "J/(kg K)", True),
+        (r"Answer: 3.5 \AA", "0.35", "nm", True),
+        ("\\boxed{250}\nThis answer is correct to 3 significant figures.", "250", "", True),
+        ("Answer: F = ma = 2 * 5 = 10 N", "10", "N", True),
+        ("Answer:\n- 250 MPa", "250", "MPa", True),
+        ("Answer: The 0.2% offset yield is 250 MPa", "250", "MPa", True),
+        ('{"answer": 42, "confidence": 0.9}', "42", "", True),
+        ("<answer>42</answer> after 3 tries", "42", "", True),
+        (r"\boxed{2\frac{1}{2}}", "2.5", "", True),
+        (r"\boxed{2\pi}", "6.28", "", True),
+        (r"\boxed{\frac{\sqrt{3}}{2}}", "0.866", "", True),
+        (r"\boxed{2^{10}}", "1024", "", True),
+        ("Answer: 2 1/2", "2.5", "", True),
+        ("Answer: ½", "0.5", "", True),
+        ("Answer: 1.5 million", "1 500 000", "", True),
+        ("Answer: 5 " * 1200, "5", "", True),
         ("Answer: 25%", "0.25", "", True),
         ("Answer: 5 in total", "5", "m", True),
         (r"\boxed{(12, 340, 0.5)}", "(12, 340, 0.5)", "", True),
@@ -98,6 +128,7 @@ def test_real_replies_agree_with_their_publishers_extraction(data):
         ),
         (r"\boxed{12} and then \boxed{340}", "(12, 340)", "", True),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_numbers(reply, answer, unit, right):
     prediction = extract_numbers(reply, len(numbers_in(answer)), strict=False)
@@ -108,9 +139,13 @@ def test_formulas_and_verdicts():
     assert (
         extract_formula(r"First \boxed{x}, then \boxed{\frac{1}{1-p}}.", True) == r"\frac{1}{1-p}"
     )
-    assert extract_numbers("No idea.", 1, strict=False) is None
+    assert {extract_numbers(text, 1, False) for text in ("No idea.", "Answer: 250 or 300")} == {
+        None
+    }
     assert [verdict_of(text) for text in ("No doubt they match.\n**YES**", "Verdict: no.")] == [
         1,
         0,
     ]
+    assert {*map(verdict_of, ("**Yes**, they match.", "The answer is YES", r"\boxed{YES}"))} == {1}
+    assert extract_formula("\\boxed{2x}\nThis answer is valid for all x.", True) == "2x"
     assert verdict_of("Yes or no") != verdict_of("Yes or no")  # NaN

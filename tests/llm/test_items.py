@@ -117,6 +117,7 @@ def test_matscibench(tmp_path):
     [
         ({"question": "Q", "answer": "C", "choices": ["x", "y"]}, "line 2, answer.*no option 'C'"),
         ({"question": "Q", "answer": "Paris"}, "line 2.*no number"),
+        ({"question": "Q", "answer": "2x"}, "line 2.*more than numbers"),
         ({"questoin": "Q", "answer": 1}, "nearest is 'question'"),
         ([1], "line 2.*malformed"),
         ({"id": 1, "question": "Q", "answer": 1}, "repeated"),

@@ -12,8 +12,8 @@ _PHRASE = (
     rf"(?:answer(?: {_NOUN})?|(?:correct|right|best|final) {_NOUN})[*_\"]*"
     r"(?:(?: to (?:this|the) question| here)?,?(?: \w+ly| therefore| thus)?"
     r"\s+(?:is|(?:would|should|must|will) be)(?: \w+ly| therefore| thus)?\b"
-    r"|\s*[:=]|\s(?=\(?\w\)?\.?$))"
-    r"|\bI(?: \w+|'\w+)? (?:choose|pick|select|go with)\b"
+    r"|\s*[:=]|>(?<=<answer>)|(?<=answer)[*]*$|\s(?=\(?\w\)?\.?$))"
+    r"|答案[是为]?：?|\bI(?: \w+|'\w+)? (?:choose|pick|select|go with)\b"
 )
 # A and I are also words. Before a lower-case word they are letters only if it is one of these.
 _LINKS = "is|was|because|since|as|and|or|but|which|so|seems|looks|would be|given|based|due|for|with"
@@ -25,18 +25,22 @@ _STATEMENTS = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
         rf"(?i:{_PHRASE}){_OPEN}(?i:(?:the )?{_NOUN}{_OPEN})?"
-        rf"(?:{_LETTER}|([a-z]){_CLOSE}\.?\s*$|(?<=\()([a-z])\)|({_HEDGE}))",
+        rf"(?:{_LETTER}|([a-z]){_CLOSE}\.?\s*$|([a-z])\)|({_HEDGE}))",
         rf"\\boxed\{{{_OPEN}{_LETTER}{_CLOSE}\}}",
         rf"(?<![^\W_]){_LETTER}{_CLOSE} is (?:the )?(?:correct|right|best)\b"
-        rf"(?: answer| {_NOUN}|\s*[.!]|$)",
+        rf"(?: answer| {_NOUN}|,? (?:because|since|as)\b|\s*[.!]|$)",
     )
 ]
 _ONE = r"\(?\b[A-Z]\b\)?"
-_LIST = re.compile(rf"(?<![^\W_]){_ONE}(?:, ?{_ONE})*,? (?:or|and) {_ONE}(?!\)? (?:is|are)\b)")
+_LIST = re.compile(
+    rf"(?<![^\W_]){_ONE}(?:, ?{_ONE}){{0,25}},? (?:or|and) (?!I[ '’][a-z]){_ONE}(?!\)? "
+    rf"(?:is|are)\b)"
+)
 # Letters that choose nothing: an echo of the options, and one that is ruled out.
 _IDLE = re.compile(rf"(?<![^\W_]){_ONE}(?:/{_ONE})+|\b[Nn]ot {_ONE}")
 _OPENING = re.compile(
-    r"\s*[*(\[]*([A-Z])(?:[*)\]]*[.):]?[*]*[ \t]*(?:\n|$)|[.):\]]+[*]*\s(?!is\b))"
+    r"\s*[*(\[]*([A-Z])(?:[*)\]]*[.):]?[*]*[ \t]*(?:\n|$)|[.):\]]+[*]*\s(?!is\b)|, "
+    r"(?=because|since|as\b))"
 )
 _MARKER = re.compile(r"(?:\n|[.!?] )\s*[*(]*[A-Z](?:[.):]|[*]*\s*$)")
 _STANDALONE = re.compile(rf"(?<![^\W_])(?<![°\\^'’-])(?<!\d )(?<!\w[._]){_LETTER}")
@@ -60,9 +64,12 @@ def extract_choice(text: str | None, letters: str = "ABCD", *, strict: bool = Fa
         return None
     text = _IDLE.sub("…", _LIST.sub(_HEDGE, visible(text)))
     stated = [found for pattern in _STATEMENTS for found in pattern.finditer(text)]
+    # "If it were so, the answer would be A" yields to any firmer statement.
+    stated = [found for found in stated if "would be" not in found[0]] or stated
     last = max(stated, key=lambda found: found.start(found.lastindex or 0), default=None)
     if not last and (opening := _OPENING.match(text)) and opening[1] in offered:
-        last = None if _MARKER.search(text, opening.end(1)) else opening
+        before = re.split(r"(?i)\n\W*(?:explanation|reason)", text)[0]
+        last = None if _MARKER.search(before, opening.end(1)) else opening
     last = last or re.fullmatch(r"\W*([A-Za-z])\W*", text)
     if last:
         letter = last[last.lastindex or 0].upper()

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from evalclaims.atomic import write_text
 from evalclaims.errors import InputError, needs_extra
 from evalclaims.llm.secrets import without_keys
 from evalclaims.llm.settings import Calls, Model
@@ -36,9 +37,12 @@ class Client:
     def __init__(self, model: Model, calls: Calls, cache: Path) -> None:
         os.environ["INSPECT_CACHE_DIR"] = str(cache.absolute())
         self.name, self.calls, self.failures, self.answered = model.id, calls, list[str](), False
+        self.cache, self.quoted = cache, False
         args, (provider, _, rest) = dict(model.args), model.id.partition("/")
         if provider == "hf":
             args["do_sample"] = False  # it samples otherwise, whatever the temperature
+        if provider in ("openai-api", "openrouter"):
+            args.setdefault("max_retries", 0)  # the client library's would multiply Inspect's
         key = rest.partition("/")[0].upper().replace("-", "_") + "_API_KEY"
         if provider == "openai-api" and key not in os.environ and "api_key_var" not in args:
             args["api_key"] = "none"  # a server of one's own often needs no key
@@ -63,6 +67,7 @@ class Client:
             output = await self.model.generate(messages, tools, cache=CachePolicy(expiry=None))
         except Exception as error:
             raise self._failed(_described(error)) from None
+        self.quoted |= without_keys(said := repr(output)) != said
         if output.error or not output.choices:
             raise self._failed(without_keys(output.error or "the reply has no choices")[:300])
         # Inspect returns a provider's refusal, or a prompt that is too long, as if it were a reply.
@@ -93,6 +98,11 @@ class Client:
             place=f"model {self.name!r}",
         )
 
+    def _clean_cache(self) -> None:
+        for file in self.cache.glob("generate/**/*.jsonl"):
+            if (clean := without_keys(text := file.read_text(encoding="utf-8"))) != text:
+                write_text(clean, file)
+
     def each(self, work: Callable[[Any], Awaitable[T]], rows: Sequence[Any]) -> list[T]:
         """`work` on every row, a few at a time."""
         done: dict[int, T] = {}
@@ -106,7 +116,11 @@ class Client:
             async with self.model:
                 await asyncio.gather(*(worker() for _ in range(self.calls.connections)))
 
-        asyncio.run(workers())
+        try:
+            asyncio.run(workers())
+        finally:
+            if self.quoted:
+                self._clean_cache()
         if self.failures and not self.answered:
             raise self._outage()
         return [done[at] for at in range(len(rows))]

@@ -20,8 +20,8 @@ from evalclaims.strict import Strict, validated
 class Item(Strict):
     """A line of the JSON Lines format. Image paths start from the folder of the items' file."""
 
-    id: str
-    question: str
+    id: str = Field(min_length=1)
+    question: str = Field(min_length=1)
     answer: str
     choices: list[str] = Field(default_factory=list, max_length=26)
     type: Literal["choice", "number", "formula"]
@@ -41,8 +41,11 @@ class Item(Strict):
         if self.type == "choice":
             if len(self.offered) < 2:
                 raise InputError("it has fewer than two `choices`", "Add them, or set `type`")
-            for letter in self.answer.split(","):
-                require_known(letter, self.offered, "option", "answer")
+            if not {*self.answer.split(",")} <= {*self.offered}:
+                remedy = (
+                    f"Give the right option's letter, one of {self.offered}; or several, as A,B"
+                )
+                raise InputError(f"there is no option {self.answer!r}", remedy, place="answer")
         if self.type == "number" and not numbers_in(self.answer):
             raise InputError(
                 f"{self.answer!r} is no number", "Set `type` to formula", place="answer"
@@ -71,7 +74,14 @@ def _item(**fields: Any) -> Item:
 
 def _rows(file: Path) -> list[list[str]]:
     with _at(file, "the file"):
-        return [*filter(None, csv.reader(io.StringIO(read_bytes(file).decode("utf-8-sig"), "")))]
+        rows = csv.reader(io.StringIO(read_bytes(file).decode("utf-8-sig"), ""))
+        return [row for row in rows if "".join(row).strip()]
+
+
+def _cells(row: list[str], count: int) -> list[str]:
+    if len(row) != count:
+        raise InputError(f"it has {len(row)} cells, not {count}", "Separate them with commas")
+    return row
 
 
 def jsonl(file: Path) -> Iterator[Item]:
@@ -79,7 +89,17 @@ def jsonl(file: Path) -> Iterator[Item]:
         with _at(file, f"line {number}"):
             kind = "choice" if line.get("choices") or line.get("letters") else "number"
             given = {key: value for key, value in line.items() if value is not None}
-            yield _item(**{"id": number, "type": kind, **given})
+            if isinstance(given.get("answer"), list):
+                values = [*map(str, given["answer"])]
+                given["answer"] = ",".join(values) if kind == "choice" else f"({', '.join(values)})"
+            item = _item(**{"id": number, "type": kind, **given})
+            if "type" not in given and kind == "number" and not numbers_in(item.answer, only=True):
+                raise InputError(
+                    f"{item.answer[:60]!r} is no number, or holds more than numbers",
+                    "Put any unit under `unit`, or set `type` to formula",
+                    place="answer",
+                )
+            yield item
 
 
 def mmlu(tests: Path) -> Iterator[Item]:
@@ -88,7 +108,7 @@ def mmlu(tests: Path) -> Iterator[Item]:
         for file in sorted((tests.parent / folder).glob(f"*_{folder}.csv")):
             for number, row in enumerate(_rows(file)):
                 with _at(file, f"record {number + 1}"):
-                    question, a, b, c, d, answer = row
+                    question, a, b, c, d, answer = _cells(row, 6)
                     yield _item(
                         **{
                             "id": f"{folder}/{number}",
@@ -146,7 +166,7 @@ def matscibench(file: Path) -> Iterator[Item]:
     header, *rows = _rows(file) or [[]]
     for number, row in enumerate(rows, 1):
         with _at(file, f"record {number}"):
-            problem = dict(zip(header, row, strict=True))
+            problem = dict(zip(header, _cells(row, len(header)), strict=True))
             require_known(problem["type"], ("NUM", "FORMULA"), "type", "type")
             # A few answers of type NUM hold words or symbols, which only a judge can compare.
             numeric = problem["type"] == "NUM" and numbers_in(problem["answer"], only=True)

@@ -92,7 +92,10 @@ async def _converse(
                 break
             messages += results
             result["tool_runs"] += len(results)
-        result |= {"reply": without_keys(output.completion), "cut": client.was_cut(output)}
+        # Code that was not run, for lack of rounds, is no answer.
+        text = _FENCED.sub("", output.completion) if limits else output.completion
+        unfinished = text != output.completion or bool(output.message.tool_calls)
+        result |= {"reply": without_keys(text), "cut": client.was_cut(output) or unfinished}
     except CallError as error:
         result["error"] = str(error)
     turns = [

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ from evalclaims.llm.numbers import Quantity, numbers_in, plain
 
 # Names of units with one-digit powers. Nothing else reaches Pint, which evaluates arithmetic.
 _UNIT = re.compile(r"(?:[^\W\d]|[°%/*() -]|\^-?\d(?:\.5)?(?![\d^.])){1,40}")
+
+_WORDS = {"a", "am", "as", "at", "in", "us"}  # also the symbols of units
+_MULTIPLES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 
 
 @cache
@@ -35,14 +39,28 @@ def _unit(text: str) -> Any:
         return None
 
 
+def _units(text: str) -> list[Any]:
+    """The ways to read a unit at the start of some text, longest first."""
+    words = text.split()[:5]
+    starts = [" ".join(words[:end]) for end in range(len(words), 0, -1)]
+    starts = [start for start in starts if start not in _WORDS or start == text.strip()]
+    # J/kg*K is meant as J/(kg*K).
+    grouped = [re.sub(r"/([^/()]+)$", r"/(\1)", start) for start in starts]
+    readings = (_unit(one) for pair in zip(grouped, starts, strict=True) for one in pair)
+    return [unit for unit in readings if unit is not None]
+
+
 def _readings(given: Quantity, unit: str) -> list[float]:
     """The value in the item's unit. Where the two cannot be converted, the bare number."""
+    value, (word, _, rest) = given.value, given.unit.strip().partition(" ")
+    if word in _MULTIPLES and word not in unit:
+        return _readings(Quantity(value * _MULTIPLES[word], rest), unit)
     if not unit.strip():
-        return [given.value, *[given.value / 100] * given.unit.strip().startswith("%")]
-    theirs, ours = _unit(given.unit), _unit(unit)
-    if theirs is None or ours is None or not theirs.is_compatible_with(ours):
-        return [given.value]
-    return [_registry().Quantity(given.value, theirs).m_as(ours)]
+        return [value, *[value / 100] * word.startswith("%")]
+    for theirs, ours in product(_units(given.unit), _units(unit.strip())[:2]):
+        if theirs.is_compatible_with(ours):
+            return [_registry().Quantity(value, theirs).m_as(ours)]
+    return [value]
 
 
 def numbers_agree(prediction: str, answer: str, unit: str, tolerance: float) -> bool:
@@ -51,6 +69,10 @@ def numbers_agree(prediction: str, answer: str, unit: str, tolerance: float) -> 
     units = plain(unit).strip()
     listed = (units[1:-1] if units[:1] + units[-1:] == "()" else units).split(",")
     each = listed if len(listed) == len(truths) > 1 else [units] * len(truths)
+    if len({*each}) == 1:  # "0.25 and 0.4 GPa"
+        given = [
+            found if found.unit.strip() else found._replace(unit=given[-1].unit) for found in given
+        ]
     return len(given) == len(truths) and all(
         any(
             abs(value - truth.value) <= (tolerance + 1e-12) * abs(truth.value)

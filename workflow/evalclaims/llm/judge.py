@@ -15,9 +15,13 @@ from evalclaims.llm.settings import Calls, Model
 
 
 def verdict_of(reply: str) -> float:
-    """1 or 0 from a reply whose last line is YES or NO; NaN from any other."""
-    found = re.search(r"(?i)(?:^|[\n:.]\s*)\W*(yes|no)\W*\Z", visible(reply).strip())
-    return float(found[1].lower() == "yes") if found else np.nan
+    """1 or 0 from a YES or NO that ends the reply, or else opens it; NaN from any other."""
+    text = visible(reply).strip().replace("\\boxed", "")
+    ending = re.search(
+        r"(?:(?i:(?:^|[\n:.]| is )\W*(yes|no))|(?<! or )\b(YES|NO))\W*\Z", text[-80:]
+    )
+    found = ending or re.match(r"(?i)\W*(yes|no)[*]*[,.\n]", text[:80])
+    return float(found[found.lastindex or 0].lower() == "yes") if found else np.nan
 
 
 def judge_formulas(
@@ -48,7 +52,10 @@ def judge_formulas(
         judge_reply=pd.array([said[prompt][1] for prompt in prompts], "str"),
     )
     if unjudged := table["same"].isna().sum():
-        table.attrs["warnings"] = [f"The judge gave no verdict on {unjudged:,} answers."]
+        table.attrs["warnings"] = [
+            f"The judge gave no verdict on {unjudged:,} answers, which score null. "
+            "See `judge_reply`, and adjust `judge_prompt`."
+        ]
     return table
 
 

@@ -21,8 +21,8 @@ def refuse_secrets(args: dict[str, Any]) -> None:
 
 
 def without_keys(text: str) -> str:
-    """A server may quote the key that it was sent."""
+    """Text that is fit to store: a server may quote its key, or send half a character."""
     for name, value in os.environ.items():
         if SECRET.search(name) and len(value) >= 8:
             text = text.replace(value, f"<{name}>")
-    return text
+    return text.encode("utf-8", "replace").decode()
