@@ -7,7 +7,7 @@ from evalclaims.report.section import Section, Tables, count, names
 TITLE = "Models and pipelines"
 MOST_CARDS = 30
 BY_TASK = (
-    "Each task has pipelines of its own, so each is analysed alone here. The main leaderboard "
+    "Each task has pipelines of its own, so each is analysed alone. The main leaderboard "
     "joins "
     "those that share a name, which is one arbitrary choice for each task."
 )
@@ -44,8 +44,8 @@ def _spread(tables: Tables) -> Section:
     answer += "."
     if pd.notna(median["model_gap"]):
         answer += f" The nearest other model is {median['model_gap']:.3g} away."
+    answer += f" {BY_TASK}" * by_task
     text = [
-        *[BY_TASK] * by_task,
         *[UNPAIRED] * ("unpaired" in spread.attrs["sampled"]),
         _shares(variance, by_task),
         *variance["note"].dropna().unique(),
