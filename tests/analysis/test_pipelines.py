@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,8 @@ from evalclaims.analysis.verdicts import judge_claims
 from evalclaims.analysis.weights import weighted_matrix
 from evalclaims.calibration.pipelines import design
 from evalclaims.claim import Claim, Tolerances
+from evalclaims.outputs import FIGURES
+from evalclaims.report.page import report_html
 from tables import long
 
 TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01, other_pipelines=True)
@@ -231,3 +235,20 @@ def test_runs_of_one_model_are_paired_and_their_noise_is_no_spread():
     assert compare(runs([(x, x + 0.05) for x in (0.2, 0.4, 0.6, 0.8)]))["p_value"].item() < 0.01
     row = pipeline_spread(runs([(0.2, 0.7), (0.7, 0.3), (0.4, 0.5)])).iloc[0]
     assert row.spread < row.spread_noise
+
+
+@pytest.mark.parametrize("by_task", [False, True])
+def test_the_tables_are_drawn_and_reported_with_names_as_text(by_task):
+    scores = {f"{m}/<b>{p}": right(0.3 + 0.1 * m * p, 200) for m in (1, 2) for p in (1, 2)}
+    table = systems(scores, task=["s", "t"] * 100, has_image=np.arange(200) % 3 == 0)
+    tables = analysed(table, {"<b>1": {"prompt": "<script>"}}, by_task=by_task)
+    drawn = [name for name in FIGURES if name.startswith("pipeline_")]
+    for name in drawn:
+        draw = import_module(f"evalclaims.figures.{name}").draw
+        assert draw(*(tables[source] for source in FIGURES[name])).axes[0].axison
+    for one in tables.values():
+        one.attrs["settings"] = {}
+    page = report_html("x", {"settings": {}, "seed": 0}, tables, dict.fromkeys(drawn, b""), "run")
+    assert "How much is the pipeline?" in page
+    assert "&lt;script&gt;" in page
+    assert "<b>" not in page

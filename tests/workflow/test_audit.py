@@ -36,7 +36,10 @@ def test_the_example_is_audited_and_a_repeat_reruns_nothing(tmp_path):
     again = audit(tmp_path, "--out", "an audit")
     assert (again.stdout, again.stderr) == (done.stdout, "")
     config = tmp_path / "an audit/config.yaml"
-    config.write_text(config.read_text().replace("than: dune-3b", "than: birch-32b"))
+    edited = yaml.safe_load(config.read_text())
+    # This lead is erased by task weights within a factor of 2.7.
+    edited["benchmarks"][0]["claims"][0] |= {"than": "birch-32b", "tolerances": {"task_mix": 4}}
+    config.write_text(yaml.safe_dump(edited))
     assert "FRAGILE" in audit(tmp_path, "--out", "an audit", "--strict", code=1).stdout
     source.write_text("model,item,score\nA,1,oops\n")
     refused = audit(tmp_path, "--out", "an audit", code=2)

@@ -12,7 +12,7 @@ TARGETS = [
     *(f"{name}/transfer.parquet" for name in ("open_llm", "imagenet")),
     *(f"harmony_{name}/transfer.parquet" for name in ("direct", "trained")),
     *("swebench/results.parquet", "mmlu_redux/contamination.parquet", "llmfao/report.html"),
-    *("terminalbench/report.html", "multi_prompt/pipeline_spread.parquet"),
+    *("terminalbench/pipeline_spread.parquet", "multi_prompt/pipeline_spread.parquet"),
 ]
 
 
