@@ -8,7 +8,7 @@ all: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/.installed
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Adds PyTorch, Transformers and lm-evaluation-harness to .venv, for models on this machine.
 local: .venv/.installed

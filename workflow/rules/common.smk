@@ -148,6 +148,11 @@ def claims(wildcards):
     ]
 
 
+def claimed_pipelines(wildcards):
+    stated = CONFIG.benchmark(wildcards.name).claims
+    return [[claim.better_pipeline, claim.than] for claim in stated if claim.better_pipeline]
+
+
 def rerun_command():
     """How the report tells its reader to make a target again, with no path of this machine."""
     files = [Path(file).absolute() for file in workflow.overwrite_configfiles or []]

@@ -43,6 +43,6 @@ rule compare_pipelines:
         scoring=section("scoring"),
         confidence=setting("ranking", "confidence"),
         pipelines=section("pipelines"),
-        claims=claims,
+        claimed=claimed_pipelines,
     script:
         "../scripts/compare_pipelines.py"

@@ -6,9 +6,7 @@ from typing import Any
 from evalclaims.analysis.pipelines.cards import pipeline_cards
 from evalclaims.analysis.pipelines.grid import grid_of
 from evalclaims.analysis.pipelines.tables import pipeline_tables
-from evalclaims.analysis.subjects import claimed_pipelines
 from evalclaims.analysis.weights import weighted_matrix
-from evalclaims.claim import Claim
 from evalclaims.job import running
 from evalclaims.store import read_results
 
@@ -24,7 +22,7 @@ with running(snakemake) as save:
         cards,
         baseline=params.pipelines["baseline"] or first,
         by_task=params.pipelines["by_task"],
-        claimed=claimed_pipelines([Claim(**claim) for claim in params.claims]),
+        claimed=[(a, b) for a, b in params.claimed],
         confidence=params.confidence,
         seed=params.seed,
     )

@@ -62,7 +62,3 @@ def claimed_pairs(
         for number, claim in enumerate(claims)
         if claim.better is not None
     ]
-
-
-def claimed_pipelines(claims: Sequence[Claim]) -> list[tuple[str, str]]:
-    return [(c.better_pipeline, str(c.than)) for c in claims if c.better_pipeline is not None]

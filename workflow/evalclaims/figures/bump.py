@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 
 from evalclaims.figures.style import INK, ROW_INCHES, label, label_inches, named
@@ -64,25 +63,15 @@ def bump(
     lines = lines.assign(height=lines["place"] if few_steps else _eased(lines, x))
     is_bold = lines["name"].isin(bold)
     layers: list[tuple[pd.DataFrame, dict[str, Any]]] = [
-        (lines[lines["crowd"]], {"linewidth": 0.6, "palette": dict.fromkeys(palette, "#C4C4C4")}),
+        (lines[lines["crowd"]], {"linewidth": 0.6, "color": "#C4C4C4"}),
         (lines[~lines["crowd"] & ~is_bold], {"linewidth": 1.1, "alpha": 0.75 if bold else 1}),
         (lines[is_bold], {"linewidth": 2.6}),
     ]
+    marks = {"marker": "o" if few_steps else None, "ms": 4, "mec": "white", "mew": 0.75}
     for rows, look in layers:
-        if not rows.empty:
-            sns.lineplot(
-                rows,
-                x=x,
-                y="height",
-                hue="hue",
-                units="name",
-                estimator=None,
-                marker="o" if few_steps else None,
-                markersize=4,
-                legend=False,
-                clip_on=False,
-                ax=ax,
-                **{"palette": palette, **look},
+        for (_, hue), line in rows.sort_values(x).groupby(["name", "hue"]):
+            ax.plot(
+                line[x], line["height"], clip_on=False, **{"color": palette[hue], **marks, **look}
             )
     first, last = (
         lines[lines[x] == end].sort_values("place") for end in lines[x].agg(["min", "max"])

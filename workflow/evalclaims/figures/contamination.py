@@ -1,10 +1,10 @@
 """Panel (c): clean scores against scores under contamination and under noise."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -36,19 +36,14 @@ def panel(
     handles = []
     for fit, (marker, dashes) in zip(fits.itertuples(), cycle(_LOOKS), strict=False):
         rows = points[(points["perturbation"] == fit.perturbation) & (points["level"] == fit.level)]
-        sns.scatterplot(
-            rows,
-            x="score",
-            y="score_clean",
-            hue="hue",
-            palette=palette,
-            marker=marker,
-            s=38 if len(rows) <= 40 else 14,
-            linewidth=0.4,
-            legend=False,
-            zorder=3,
-            ax=ax,
-        )
+        look: dict[str, Any] = {
+            "marker": marker,
+            "linewidths": 0.4,
+            "edgecolors": "white",
+            "zorder": 3,
+        }
+        size = 38 if len(rows) <= 40 else 14
+        ax.scatter(rows["score"], rows["score_clean"], size, list(rows["hue"].map(palette)), **look)
         ends = np.array([rows["score"].min(), rows["score"].max()])
         ax.plot(ends, fit.intercept + fit.slope * ends, color=INK, linewidth=1, linestyle=dashes)
         series = f"noise η = {fit.level:g}"
