@@ -18,10 +18,11 @@ def task_means(values: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.n
     counts = np.tile(np.diff(starts, append=values.shape[1]), (len(values), 1))
     for rows in blocks(*values.shape):
         part = values[rows]
-        if (missing := np.isnan(part)).any():
-            counts[rows] -= np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
-            part = np.where(missing, 0, part)
         sums[rows] = np.add.reduceat(part, starts, axis=1)
+        if np.isnan(sums[rows]).any():  # the sums show a gap at no extra cost
+            missing = np.isnan(part)
+            counts[rows] -= np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
+            sums[rows] = np.add.reduceat(np.where(missing, 0, part), starts, axis=1)
     return divide(sums, counts, 0), counts
 
 

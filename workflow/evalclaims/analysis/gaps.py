@@ -108,7 +108,7 @@ def _exact_gaps(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> Gaps:
         seen = (~missing).astype(kind)
         ours, theirs, n = counted(right, seen), counted(seen, right), counted(seen, seen)
     else:
-        totals = right.sum(axis=1, dtype=float)
+        totals = (right @ np.ones(values.shape[1], kind)).astype(float)
         ours, theirs, n = totals[a], totals[b], np.full(len(a), float(values.shape[1]))
     a, b = np.where(ours < theirs, (b, a), (a, b))
     only_a, only_b = np.maximum(ours, theirs) - both, np.minimum(ours, theirs) - both

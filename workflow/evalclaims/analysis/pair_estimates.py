@@ -83,21 +83,26 @@ def _complete_pairs(
     rows = np.flatnonzero(complete)
     single, influence = Estimate.empty(len(rows)), np.empty((len(rows), design.units(values)))
     for block in blocks(len(rows), values.shape[1]):
-        part, influence[block] = sampled(values[rows[block]], design)
+        part, influence[block] = sampled(values[block if complete.all() else rows[block]], design)
         single.fill(block, part)
     position = np.cumsum(complete) - 1
     i, j = position[a[quick]], position[b[quick]]
     # What all systems share cancels in a gap. Removing it first keeps the rounding error small.
     influence -= influence.mean(axis=0)
+    # Where most systems lead a pair, whole products are cheaper, as they hold their mirror image.
+    whole = 2 * (i.max() - i.min() + 1) > len(rows)
+    strip, row = (influence, i) if whole else (influence[i.min() : i.max() + 1], i - i.min())
     squares = np.einsum("ij,ij->i", influence, influence)
     total, third = squares[i] + squares[j], np.zeros(len(i))
-    strip, row = influence[i.min() : i.max() + 1], i - i.min()
     variance = total - 2 * (strip @ influence.T)[row, j]
     if not design.bounded:
-        mixed = np.zeros((len(strip), len(rows)))
-        for at in blocks(influence.shape[1], len(rows) // 4):
-            mixed += strip[:, at] @ influence[:, at].T ** 2 - strip[:, at] ** 2 @ influence[:, at].T
-        cubes = np.einsum("ij,ij,ij->i", influence, influence, influence)
+        mixed, cubes = np.zeros((len(strip), len(rows))), np.zeros(len(rows))
+        for at in blocks(influence.shape[1], len(rows)):
+            own = influence[:, at]
+            squared = own * own
+            cubes += np.einsum("ij,ij->i", squared, own)
+            product = strip[:, at] @ squared.T
+            mixed += product - (product.T if whole else strip[:, at] ** 2 @ own.T)
         third = cubes[i] + 3 * mixed[row, j] - cubes[j]
     variance[variance < 1e-11 * total] = 0
     mean = single.mean[i] - single.mean[j]
