@@ -37,9 +37,9 @@ benchmarks:
   # The fitted classifiers behind each of testbed.preprocessing: models against pipelines.
   - name: testbed_pipelines
     kind: preprocessing
-    pipelines: {baseline: as is}
+    pipelines: {baseline: raw}
     claims:
-      - {better_pipeline: as is, than: mask leak}
+      - {better_pipeline: raw, than: mask leak}
       - {better: Logistic C=0.6, than: Tree depth 2}
   # The papers' own numbers, from config/reported/.
   - name: reported
@@ -245,7 +245,7 @@ testbed:
   # The pipelines of the `preprocessing` benchmark, applied to test features only. `clip` limits
   # each to this many training standard deviations; `mask` sets features to their training mean.
   preprocessing:
-    as is: {}
+    raw: {}
     clip: {clip: 1.0}
     mask nuisance: {mask: [3]}
     mask leak: {mask: [2]}
