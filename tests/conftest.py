@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from evalclaims import InputError
-from evalclaims.config import load_config
-from evalclaims.llm.sandbox import require_sandbox
+from evalclaims.config.load import load_config
+from evalclaims.sources.llm.sandbox import require_sandbox
 
 
 def unavailable(reason):

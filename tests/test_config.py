@@ -1,7 +1,7 @@
 import pytest
 
 from evalclaims import InputError
-from evalclaims.config import load_config
+from evalclaims.config.load import load_config
 
 MINE = {"name": "mine", "path": "a.csv"}
 

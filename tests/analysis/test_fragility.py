@@ -8,8 +8,8 @@ import pytest
 from scipy import optimize, stats
 
 from evalclaims import flaw_bias, tipping_points
-from evalclaims.analysis.flaws import flaw_fragility
-from evalclaims.analysis.flips import noise_fragility
+from evalclaims.analyses.flawed_items.flaws import flaw_fragility
+from evalclaims.analyses.label_noise.flips import noise_fragility
 from tables import classified, long
 
 

@@ -6,16 +6,16 @@ import pytest
 from scipy import stats
 
 from evalclaims import InputError, compare, pipeline_spread, read
-from evalclaims.analysis.pipelines.cards import pipeline_cards
-from evalclaims.analysis.pipelines.grid import grid_of
-from evalclaims.analysis.pipelines.tables import pipeline_tables
-from evalclaims.analysis.pipelines.variance import variance_table
-from evalclaims.analysis.verdicts import judge_claims
-from evalclaims.analysis.weights import weighted_matrix
+from evalclaims.analyses.pipelines.cards import pipeline_cards
+from evalclaims.analyses.pipelines.grid import grid_of
+from evalclaims.analyses.pipelines.tables import pipeline_tables
+from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.calibration.pipelines import design
-from evalclaims.claim import Claim, Tolerances
+from evalclaims.claims.verdict import judge_claims
+from evalclaims.config.claim import Claim, Tolerances
 from evalclaims.outputs import FIGURES
 from evalclaims.report.page import report_html
+from evalclaims.stats.weights import weighted_matrix
 from tables import long
 
 TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01, other_pipelines=True)

@@ -5,19 +5,19 @@ import pandas as pd
 import pytest
 
 import evalclaims as ec
-from evalclaims.analysis.contamination import contamination_sweep
-from evalclaims.analysis.estimates import design_of, sampled
-from evalclaims.analysis.flaws import flaw_fragility
-from evalclaims.analysis.flips import noise_fragility
-from evalclaims.analysis.noise import noise_sweep
-from evalclaims.analysis.pair_estimates import pair_estimates
-from evalclaims.analysis.pipelines.cards import pipeline_cards
-from evalclaims.analysis.pipelines.grid import grid_of
-from evalclaims.analysis.pipelines.tables import pipeline_tables
-from evalclaims.analysis.reweighting import reweighting_sweep
-from evalclaims.analysis.verdicts import judge_claims
-from evalclaims.analysis.weights import weighted_matrix
-from evalclaims.config import load_config
+from evalclaims.analyses.flawed_items.contamination import contamination_sweep
+from evalclaims.analyses.flawed_items.flaws import flaw_fragility
+from evalclaims.analyses.label_noise.flips import noise_fragility
+from evalclaims.analyses.label_noise.sweep import noise_sweep
+from evalclaims.analyses.pipelines.cards import pipeline_cards
+from evalclaims.analyses.pipelines.grid import grid_of
+from evalclaims.analyses.pipelines.tables import pipeline_tables
+from evalclaims.analyses.task_mix.reweighting import reweighting_sweep
+from evalclaims.claims.verdict import judge_claims
+from evalclaims.config.load import load_config
+from evalclaims.stats.estimates import design_of, sampled
+from evalclaims.stats.kernels.pairs import pair_estimates
+from evalclaims.stats.weights import weighted_matrix
 from tables import classified, long
 
 TOLERANCES = load_config({}).tolerances
@@ -118,7 +118,7 @@ def test_ragged_pairs_by_matrix_products_match_one_by_one(weighting, bounded):
 def test_a_crowded_field_is_tested_in_strips_with_the_same_result(weighting, monkeypatch):
     tables = [WHOLE, WHOLE.assign(score=WHOLE["score"] + np.sqrt(WHOLE.index))]
     expected = [ec.compare(table, weighting) for table in tables]
-    monkeypatch.setattr("evalclaims.analysis.standings.MOST_SYSTEMS", 2)
+    monkeypatch.setattr("evalclaims.stats.standings.MOST_SYSTEMS", 2)
     monkeypatch.setattr("evalclaims.arrays.BLOCK", 30)
     for table, whole in zip(tables, expected, strict=True):
         pd.testing.assert_frame_equal(ec.compare(table, weighting), whole)

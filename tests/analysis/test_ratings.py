@@ -4,10 +4,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from evalclaims import InputError, ratings, read_votes, votes_from_scores
-from evalclaims.analysis import bradley_terry
-from evalclaims.analysis.judges import judge_changes
-from evalclaims.analysis.pools import pool_changes
-from evalclaims.matrix import score_matrix
+from evalclaims.analyses.ratings import bradley_terry
+from evalclaims.analyses.ratings.judges import judge_changes
+from evalclaims.analyses.ratings.pools import pool_changes
+from evalclaims.data.matrix import score_matrix
 from tables import long
 
 

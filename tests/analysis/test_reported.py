@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from checkout import ROOT
-from evalclaims.analysis.reported import reported_correlations
+from evalclaims.analyses.reported.intervals import reported_correlations
 
 
 def test_eight_targets_miss_significance_at_30_models():

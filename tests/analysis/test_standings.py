@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from evalclaims import InputError, compare, flaw_bias, leaderboard, read, tipping_points
-from evalclaims.analysis import intervals
-from evalclaims.analysis.replicates import replicate_ranks
-from evalclaims.analysis.weights import weighted_matrix
+from evalclaims.analyses.replicates.ranks import replicate_ranks
+from evalclaims.stats import intervals
+from evalclaims.stats.weights import weighted_matrix
 from tables import classified, long
 
 

@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 from evalclaims import InputError
-from evalclaims.analysis.contamination import contamination_sweep
-from evalclaims.analysis.fits import fit_lines
-from evalclaims.analysis.noise import noise_sweep
-from evalclaims.analysis.ranks import tied_ranks
-from evalclaims.analysis.reweighting import reweighting_sweep
+from evalclaims.analyses.flawed_items.contamination import contamination_sweep
+from evalclaims.analyses.flawed_items.fits import fit_lines
+from evalclaims.analyses.label_noise.sweep import noise_sweep
+from evalclaims.analyses.task_mix.reweighting import reweighting_sweep
+from evalclaims.stats.ranks import tied_ranks
 from tables import classified, long
 
 seeds = pytest.mark.parametrize("seed", range(4))

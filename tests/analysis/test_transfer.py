@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from evalclaims import InputError, read, transfer
-from evalclaims.analysis.correlations import MEASURES, _jackknife
+from evalclaims.analyses.transfer.correlations import MEASURES, _jackknife
 from tables import long
 
 

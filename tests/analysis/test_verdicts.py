@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from evalclaims import InputError
-from evalclaims.analysis.verdicts import judge_claims
-from evalclaims.config import load_config
-from evalclaims.testbed.classifiers import predict, train
-from evalclaims.testbed.data import generate
-from evalclaims.testbed.leak import tune_leak
-from evalclaims.testbed.results import results_table
+from evalclaims.claims.verdict import judge_claims
+from evalclaims.config.load import load_config
+from evalclaims.sources.testbed.classifiers import predict, train
+from evalclaims.sources.testbed.data import generate
+from evalclaims.sources.testbed.leak import tune_leak
+from evalclaims.sources.testbed.results import results_table
 from tables import long
 
 BETTER = {"better": "A", "than": "B"}

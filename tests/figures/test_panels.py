@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from matplotlib.text import Text
 
-from evalclaims.analysis.contamination import contamination_sweep
-from evalclaims.analysis.fits import fit_lines
-from evalclaims.analysis.noise import noise_sweep
-from evalclaims.analysis.reweighting import reweighting_sweep
-from evalclaims.figures import figure2, noise
-from evalclaims.figures.style import paper_style
+from evalclaims.analyses.figure2 import figures as figure2
+from evalclaims.analyses.flawed_items.contamination import contamination_sweep
+from evalclaims.analyses.flawed_items.fits import fit_lines
+from evalclaims.analyses.label_noise import figures as noise
+from evalclaims.analyses.label_noise.sweep import noise_sweep
+from evalclaims.analyses.task_mix.reweighting import reweighting_sweep
+from evalclaims.report.figures.style import paper_style
 from tables import classified
 
 

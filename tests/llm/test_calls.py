@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from evalclaims import InputError
-from evalclaims.config import load_config
-from evalclaims.llm.answers import extract_answers
-from evalclaims.llm.generate import generate_replies
-from evalclaims.llm.grading import grade_answers
-from evalclaims.llm.items import load_items
-from evalclaims.llm.judge import judge_formulas
-from evalclaims.llm.prompts import build_prompts
-from evalclaims.llm.results import outcome_table
+from evalclaims.config.load import load_config
+from evalclaims.sources.llm.answers import extract_answers
+from evalclaims.sources.llm.generate import generate_replies
+from evalclaims.sources.llm.grading import grade_answers
+from evalclaims.sources.llm.items import load_items
+from evalclaims.sources.llm.judge import judge_formulas
+from evalclaims.sources.llm.prompts import build_prompts
+from evalclaims.sources.llm.results import outcome_table
 from scripted import fails, last_text, says, scripted
 
 CHOICE = {"choices": ["w", "x", "y", "z"], "answer": "B"}

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from evalclaims import InputError
-from evalclaims.config import load_config
-from evalclaims.llm.items import load_items
-from evalclaims.llm.prompts import build_prompts, plan_calls
+from evalclaims.config.load import load_config
+from evalclaims.sources.llm.items import load_items
+from evalclaims.sources.llm.prompts import build_prompts, plan_calls
 
 
 def settings(path, form="jsonl", sample=None, **llm):

@@ -15,9 +15,9 @@ from scale import print_table
 from workloads import ITEMS, MODELS, item_scores, seconds, votes
 
 import evalclaims
-from evalclaims.analysis import tipping
-from evalclaims.analysis.weights import task_mix
-from evalclaims.matrix import Scores
+from evalclaims.analyses.task_mix import tipping
+from evalclaims.data.matrix import Scores
+from evalclaims.stats.weights import task_mix
 
 
 def from_array(values, task, binary):

@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 
 from evalclaims import InputError
-from evalclaims.public import download
-from evalclaims.public.pins import Pinned
+from evalclaims.sources.published import download
+from evalclaims.sources.published.pins import Pinned
 from loopback import serving
 
 CONTENT = b"model,score\nA,1\n"

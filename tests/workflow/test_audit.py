@@ -9,7 +9,7 @@ import yaml
 
 from checkout import ROOT
 from evalclaims import cli
-from evalclaims.audit import _keep_config
+from evalclaims.cli.audit import _keep_config
 from evalclaims.errors import InputError
 
 pytestmark = pytest.mark.xdist_group("audit")

@@ -14,7 +14,7 @@ import pytest
 
 from checkout import ROOT, Checkout, kill
 from evalclaims import InputError, read
-from evalclaims.store import METADATA_KEY, read_results, read_table, write_table
+from evalclaims.data.store import METADATA_KEY, read_results, read_table, write_table
 
 pytestmark = pytest.mark.xdist_group("faults")
 CONFIG = {"benchmarks": [{"name": "x", "path": str(ROOT / "examples/results.csv")}]}

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from checkout import ROOT, Checkout, kill
-from evalclaims.config import load_config
+from evalclaims.config.load import load_config
 from scripted import last_text, says, scripted
 
 RESULTS = "results/x/results.parquet"

@@ -6,17 +6,17 @@ from typing import Any
 # Loaded on first use, so that the Snakefile and each job import only what they need.
 _EXPORTS = {
     "InputError": "errors",
-    "compare": "analysis.standings",
-    "extract_choice": "llm.choices",
-    "flaw_bias": "analysis.flaws",
-    "leaderboard": "analysis.standings",
-    "pipeline_spread": "analysis.pipelines.spread",
-    "ratings": "analysis.ratings",
-    "read": "readers.sources",
-    "read_votes": "readers.votes",
-    "tipping_points": "analysis.tipping",
-    "transfer": "analysis.transfer",
-    "votes_from_scores": "analysis.judges",
+    "compare": "stats.standings",
+    "extract_choice": "sources.llm.choices",
+    "flaw_bias": "analyses.flawed_items.flaws",
+    "leaderboard": "stats.standings",
+    "pipeline_spread": "analyses.pipelines.spread",
+    "ratings": "analyses.ratings.table",
+    "read": "sources.read",
+    "read_votes": "sources.votes",
+    "tipping_points": "analyses.task_mix.tipping",
+    "transfer": "analyses.transfer.tables",
+    "votes_from_scores": "analyses.ratings.judges",
 }
 __all__ = list(_EXPORTS)
 

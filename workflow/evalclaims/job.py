@@ -27,7 +27,7 @@ def running(snakemake: Any) -> Iterator[Callable[..., None]]:
             print(text, file=file)
 
     def save(*tables: "pd.DataFrame") -> None:
-        from evalclaims.store import write_table
+        from evalclaims.data.store import write_table
 
         # A parameter whose name starts with "local_" is particular to this machine.
         settings = {k: v for k, v in snakemake.params.items() if not k.startswith("local_")}

@@ -1,71 +1,53 @@
-"""The tables and figures that each benchmark gets."""
+"""The steps, tables and figures that a benchmark gets."""
 
-from evalclaims.config import Benchmark
+from evalclaims.config.benchmark import Benchmark
+from evalclaims.declarations import Figure, Step
+from evalclaims.steps import FIGURES, STEPS
 
-# The tables that a figure is drawn from. A benchmark gets the figure if it has the first. The
-# panels of Figure 2 also read the tables that fix their shared colours.
-FIGURES = {
-    "noise": ["noise"],
-    "reweighting": ["reweighting", "crossings", "noise", "leak"],
-    "contamination": ["scatter", "fits", "noise", "reweighting"],
-    "figure2": ["noise", "reweighting", "crossings", "scatter", "fits", "leak"],
-    "leaderboard": ["leaderboard"],
-    "fragility": ["tipping_points", "leaderboard", "noise_flips"],
-    "flaws": ["flaw_bias"],
-    "replicates": ["replicates", "seed_crossings"],
-    "transfer": ["transfer"],
-    "transfer_heatmap": ["transfer"],
-    "transfer_scatter": ["transfer_scores", "transfer"],
-    "ratings": ["ratings", "rating_pools"],
-    "rating_judges": ["rating_judges"],
-    "pipeline_spread": ["pipeline_spread", "pipeline_variance"],
-    "pipeline_scores": ["pipeline_scores"],
-    "pipeline_effects": ["pipeline_effects"],
-    "pipeline_images": ["pipeline_scores"],
-    "reported_correlations": ["reported_correlations"],
-}
-REPORTED = ["correlations", "pool", "benchmarks", "pipelines"]
-PIPELINE_TABLES = [
-    *("pipeline_spread", "pipeline_scores", "pipeline_effects", "pipeline_pairs"),
-    *("pipeline_variance", "pipeline_agreement", "model_leaderboard", "system_leaderboard"),
-    *("pipeline_cards", "pipeline_advice"),
-]
-
-_RANKING = ["leaderboard", "pairs", "replicates", "claims"]
-_AUDIT = [
-    *_RANKING,
-    *("tipping_points", "reweighting", "crossings"),
-    *("noise", "noise_flips", "noise_corrected"),
-    *("flaw_bias", "flaw_limits", "flaw_bounds", "contamination", "scatter", "fits"),
-]
-_RATINGS = ["ratings", "rating_pools", "rating_reversals"]
-_TABLES = {
-    "results": [*_AUDIT, *PIPELINE_TABLES],
-    "llm": [*_AUDIT, *PIPELINE_TABLES, "outcomes"],
-    "harness": [*_AUDIT, *PIPELINE_TABLES],
-    "preprocessing": [*_RANKING, *PIPELINE_TABLES],
-    "testbed": [*_AUDIT, "leak"],
-    "seeds": [*_RANKING, "seed_crossings"],
-    "datasets": [],
-    "votes": _RATINGS,
+REPORTED = ("pool", "correlations", "benchmarks", "pipelines")
+_SOURCE_TABLES = {
+    "votes": ["votes"],
+    "llm": ["results", "outcomes"],
+    "testbed": ["results", "leak"],
+    "seeds": ["results", "seed_crossings"],
     "reported": [f"reported_{name}" for name in REPORTED],
 }
+# These have a row per answer or vote. They feed the steps, and no page shows them.
+RAW_TABLES = ("results", "votes")
 
 
-def source_table(benchmark: Benchmark) -> str:
-    """The table from which the others are computed, and whose metadata says where it came from."""
-    return {"votes": "votes", "reported": "reported_pool"}.get(benchmark.kind, "results")
+def source_tables(benchmark: Benchmark) -> list[str]:
+    """The tables that no step makes. The first says in its metadata where it came from."""
+    return _SOURCE_TABLES.get(benchmark.kind, ["results"])
 
 
-def tables_of(benchmark: Benchmark) -> list[str]:
-    tables = [*_TABLES[benchmark.kind]]
-    if source_table(benchmark) == "results":
-        if benchmark.transfer.targets or benchmark.kind == "datasets":
-            tables += ["transfer", "transfer_scores"]
-        if benchmark.ratings.judge:
-            tables += [*_RATINGS, "rating_judges"]
-    return tables
+def possible_steps(benchmark: Benchmark) -> list[Step]:
+    """The steps whose needs a benchmark can meet, in an order in which they can run."""
+    available, steps = {*source_tables(benchmark)}, []
+    for step in STEPS.values():
+        if available.issuperset(step.needs):
+            available.update(step.tables)
+            steps.append(step)
+    return steps
 
 
-def figures_of(benchmark: Benchmark) -> list[str]:
-    return [figure for figure, tables in FIGURES.items() if tables[0] in tables_of(benchmark)]
+def wanted_steps(benchmark: Benchmark) -> list[Step]:
+    return [step for step in possible_steps(benchmark) if step.wanted(benchmark)]
+
+
+def shown_tables(benchmark: Benchmark) -> list[str]:
+    """The tables behind its figures and its report."""
+    computed = [table for step in wanted_steps(benchmark) for table in step.tables]
+    return [name for name in (*computed, *source_tables(benchmark)) if name not in RAW_TABLES]
+
+
+def wanted_figures(benchmark: Benchmark) -> list[Figure]:
+    tables = shown_tables(benchmark)
+    return [figure for figure in FIGURES.values() if figure.tables[0] in tables]
+
+
+def figure_tables(figure: Figure, benchmark: Benchmark) -> list[str]:
+    """Those of a figure's tables that the benchmark gets, or that come with the first."""
+    beside = [step.tables for step in STEPS.values() if figure.tables[0] in step.tables]
+    known = {figure.tables[0], *shown_tables(benchmark)}.union(*beside)
+    return [name for name in figure.tables if name in known]

@@ -6,22 +6,24 @@ import sys
 import time
 from pathlib import Path
 
-from evalclaims.atomic import locked, remove_scratch
-from evalclaims.config import load_config
+from evalclaims.data.atomic import locked
+from evalclaims.data.atomic import remove_scratch
+from evalclaims.config.load import load_config
 from evalclaims.errors import InputError
-from evalclaims.job import ERROR_MARK, input_errors
-from evalclaims.layout import ROOT, code, report_code
-from evalclaims.llm.files import item_files
-from evalclaims.outputs import (
-    FIGURES,
-    PIPELINE_TABLES,
-    REPORTED,
-    figures_of,
-    source_table,
-    tables_of,
-)
-from evalclaims.public.pins import pinned_sources
-from evalclaims.readers.paths import expand_paths
+from evalclaims.job import ERROR_MARK
+from evalclaims.job import input_errors
+from evalclaims.layout import ROOT
+from evalclaims.layout import code
+from evalclaims.layout import report_code
+from evalclaims.sources.llm.files import item_files
+from evalclaims.outputs import FIGURES
+from evalclaims.outputs import PIPELINE_TABLES
+from evalclaims.outputs import REPORTED
+from evalclaims.outputs import figures_of
+from evalclaims.outputs import source_table
+from evalclaims.outputs import tables_of
+from evalclaims.sources.published.pins import pinned_sources
+from evalclaims.sources.paths import expand_paths
 
 ENVIRONMENT = "../../environment.yml"
 STARTED = time.time() - 1
@@ -58,7 +60,7 @@ def watched_files(benchmark):
     if benchmark.name not in SOURCES or benchmark.public:
         return []
     # Imported here because pandas would slow a run that reads no file.
-    from evalclaims.readers.logs.detect import companions
+    from evalclaims.sources.logs.detect import companions
 
     paths = [path for source in SOURCES[benchmark.name] for path in source.path]
     # In a module, a file that is not there yet may be the output of the other workflow's rule.
@@ -212,7 +214,7 @@ def figure_inputs(wildcards):
 
 def check_classifiers():
     # Imported here because scikit-learn would slow a run that has nothing to do.
-    from evalclaims.testbed.classifiers import build
+    from evalclaims.sources.testbed.classifiers import build
 
     for name, spec in CONFIG.testbed.classifiers.items():
         build(name, spec, CONFIG.seed)

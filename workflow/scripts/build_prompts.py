@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.prompts import build_prompts
-from evalclaims.llm.settings import Pipeline
-from evalclaims.store import read_table
+from evalclaims.sources.llm.prompts import build_prompts
+from evalclaims.sources.llm.settings import Pipeline
 
 snakemake: Any
 

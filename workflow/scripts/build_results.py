@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.testbed.results import results_table
+from evalclaims.sources.testbed.results import results_table
 
 snakemake: Any
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.testbed.classifiers import predict
+from evalclaims.sources.testbed.classifiers import predict
 
 snakemake: Any
 

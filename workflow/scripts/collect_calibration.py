@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
 
 snakemake: Any
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.store import read_table
+from evalclaims.data.table import counts
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.table import counts
-from evalclaims.testbed.results import seed_crossings
+from evalclaims.sources.testbed.results import seed_crossings
 
 snakemake: Any
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from evalclaims.analysis.pipelines.cards import pipeline_cards
-from evalclaims.analysis.pipelines.grid import grid_of
-from evalclaims.analysis.pipelines.tables import pipeline_tables
-from evalclaims.analysis.weights import weighted_matrix
+from evalclaims.analyses.pipelines.cards import pipeline_cards
+from evalclaims.analyses.pipelines.grid import grid_of
+from evalclaims.analyses.pipelines.tables import pipeline_tables
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.store import read_results
+from evalclaims.stats.weights import weighted_matrix
 
 snakemake: Any
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.public import converters
+from evalclaims.sources.published import converters
 
 snakemake: Any
 

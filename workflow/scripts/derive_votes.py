@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from evalclaims.analysis.judges import judge_changes, judged_scores, votes_from_scores
+from evalclaims.analyses.ratings.judges import judge_changes, judged_scores, votes_from_scores
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.store import read_results
 
 snakemake: Any
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.answers import extract_answers
-from evalclaims.store import read_table
+from evalclaims.sources.llm.answers import extract_answers
 
 snakemake: Any
 

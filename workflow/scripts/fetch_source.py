@@ -3,8 +3,8 @@
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.public.download import fetch
-from evalclaims.public.pins import Pinned
+from evalclaims.sources.published.download import fetch
+from evalclaims.sources.published.pins import Pinned
 
 snakemake: Any
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evalclaims.analysis.tipping import tipping_points
+from evalclaims.analyses.task_mix.tipping import tipping_points
+from evalclaims.data.matrix import score_matrix
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.matrix import score_matrix
-from evalclaims.store import read_results
 
 snakemake: Any
 

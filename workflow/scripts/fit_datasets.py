@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.store import read_table
+from evalclaims.data.table import counts, select_split
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.table import counts, select_split
-from evalclaims.testbed.datasets import dataset_results
-from evalclaims.testbed.results import results_table
-from evalclaims.testbed.settings import Classifier
+from evalclaims.sources.testbed.datasets import dataset_results
+from evalclaims.sources.testbed.results import results_table
+from evalclaims.sources.testbed.settings import Classifier
 
 snakemake: Any
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from evalclaims.analysis.fits import fit_lines
+from evalclaims.analyses.flawed_items.fits import fit_lines
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
 
 snakemake: Any
 

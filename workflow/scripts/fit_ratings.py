@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evalclaims.analysis.pools import pool_changes
-from evalclaims.analysis.ratings import ratings
+from evalclaims.analyses.ratings.pools import pool_changes
+from evalclaims.analyses.ratings.table import ratings
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
 
 snakemake: Any
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.testbed.data import generate
-from evalclaims.testbed.settings import Data
+from evalclaims.sources.testbed.data import generate
+from evalclaims.sources.testbed.settings import Data
 
 snakemake: Any
 

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.settings import Calls, Model, Sandbox
-from evalclaims.store import read_table
+from evalclaims.sources.llm.settings import Calls, Model, Sandbox
 
 snakemake: Any
 
 with running(snakemake) as save:
     # Inside, so that a missing extra gets its plain message.
-    from evalclaims.llm.generate import generate_replies
+    from evalclaims.sources.llm.generate import generate_replies
 
     params, inputs = snakemake.params, snakemake.input
     save(

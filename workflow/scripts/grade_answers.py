@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.grading import grade_answers
-from evalclaims.store import read_table
+from evalclaims.sources.llm.grading import grade_answers
 
 snakemake: Any
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from evalclaims.analysis.observed import observe
-from evalclaims.analysis.verdicts import judge_claims
-from evalclaims.claim import Claim, Tolerances
+from evalclaims.claims.verdict import judge_claims
+from evalclaims.config.claim import Claim, Tolerances
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.store import read_results
+from evalclaims.stats.observed import observe
 
 snakemake: Any
 

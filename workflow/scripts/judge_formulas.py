@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.judge import judge_formulas
-from evalclaims.llm.settings import Calls, Model
-from evalclaims.store import read_table
+from evalclaims.sources.llm.judge import judge_formulas
+from evalclaims.sources.llm.settings import Calls, Model
 
 snakemake: Any
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.llm.items import load_items
-from evalclaims.llm.settings import Items
+from evalclaims.sources.llm.items import load_items
+from evalclaims.sources.llm.settings import Items
 
 snakemake: Any
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from evalclaims.analysis.reported import LABEL, reported_correlations
+from evalclaims.analyses.reported.intervals import LABEL, reported_correlations
 from evalclaims.job import running
 
 snakemake: Any

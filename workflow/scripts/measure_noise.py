@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evalclaims.analysis.flips import noise_fragility
-from evalclaims.analysis.observed import observe
+from evalclaims.analyses.label_noise.flips import noise_fragility
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.store import read_results
+from evalclaims.stats.observed import observe
 
 snakemake: Any
 

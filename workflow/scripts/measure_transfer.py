@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evalclaims.analysis.transfer import model_pool, transfer_tables
+from evalclaims.analyses.transfer.tables import model_pool, transfer_tables
+from evalclaims.data.matrix import score_matrix
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.matrix import score_matrix
-from evalclaims.store import read_results
 
 snakemake: Any
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.prompts import plan_calls
-from evalclaims.store import read_table
+from evalclaims.sources.llm.prompts import plan_calls
 
 snakemake: Any
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.testbed.preprocessing import pipeline_results
-from evalclaims.testbed.settings import Preprocessing
+from evalclaims.sources.testbed.preprocessing import pipeline_results
+from evalclaims.sources.testbed.settings import Preprocessing
 
 snakemake: Any
 

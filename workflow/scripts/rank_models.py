@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from evalclaims.analysis.replicates import replicate_ranks
-from evalclaims.analysis.standings import Standings
-from evalclaims.analysis.subjects import claimed_pairs
-from evalclaims.analysis.weights import weighted_matrix
-from evalclaims.claim import Claim
+from evalclaims.analyses.replicates.ranks import replicate_ranks
+from evalclaims.claims.subjects import claimed_pairs
+from evalclaims.config.claim import Claim
+from evalclaims.data.store import read_results
 from evalclaims.job import running
-from evalclaims.store import read_results
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.weights import weighted_matrix
 
 snakemake: Any
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.readers.options import Source
-from evalclaims.readers.sources import read_sources
+from evalclaims.sources.options import Source
+from evalclaims.sources.read import read_sources
 
 snakemake: Any
 

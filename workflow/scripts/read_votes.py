@@ -3,8 +3,8 @@
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.readers.options import VoteSource
-from evalclaims.readers.votes import read_vote_sources
+from evalclaims.sources.options import VoteSource
+from evalclaims.sources.votes import read_vote_sources
 
 snakemake: Any
 

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from evalclaims.figures.style import paper_style, save_figure
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
+from evalclaims.report.figures.style import paper_style, save_figure
 
 snakemake: Any
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.llm.harness import run_harness
-from evalclaims.llm.settings import Harness
+from evalclaims.sources.llm.harness import run_harness
+from evalclaims.sources.llm.settings import Harness
 
 snakemake: Any
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.testbed.classifiers import predict, train
-from evalclaims.testbed.data import generate
-from evalclaims.testbed.results import results_table
-from evalclaims.testbed.settings import Classifier, Data
+from evalclaims.sources.testbed.classifiers import predict, train
+from evalclaims.sources.testbed.data import generate
+from evalclaims.sources.testbed.results import results_table
+from evalclaims.sources.testbed.settings import Classifier, Data
 
 snakemake: Any
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.llm.results import outcome_table, results_table
-from evalclaims.llm.settings import Llm
-from evalclaims.store import read_table
+from evalclaims.sources.llm.results import outcome_table, results_table
+from evalclaims.sources.llm.settings import Llm
 
 snakemake: Any
 

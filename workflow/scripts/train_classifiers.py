@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from evalclaims.data.store import read_table
 from evalclaims.job import running
-from evalclaims.store import read_table
-from evalclaims.testbed.classifiers import train
-from evalclaims.testbed.settings import Classifier
+from evalclaims.sources.testbed.classifiers import train
+from evalclaims.sources.testbed.settings import Classifier
 
 snakemake: Any
 

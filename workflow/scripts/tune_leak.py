@@ -3,8 +3,8 @@
 from typing import Any
 
 from evalclaims.job import running
-from evalclaims.testbed.leak import tune_leak
-from evalclaims.testbed.settings import Classifier, Data, Leak
+from evalclaims.sources.testbed.leak import tune_leak
+from evalclaims.sources.testbed.settings import Classifier, Data, Leak
 
 snakemake: Any
 

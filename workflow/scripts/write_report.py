@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from evalclaims.atomic import write_text
+from evalclaims.data.atomic import write_text
+from evalclaims.data.store import read_record, read_table
 from evalclaims.job import running
 from evalclaims.report.page import report_html
-from evalclaims.store import read_record, read_table
 
 snakemake: Any
 

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from evalclaims.analysis.flaws import bias_table
-from evalclaims.analysis.flips import corrected_scores
-from evalclaims.analysis.standings import Standings
-from evalclaims.analysis.weights import task_mix
+from evalclaims.analyses.flawed_items.flaws import bias_table
+from evalclaims.analyses.label_noise.flips import corrected_scores
 from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario, covers
 from evalclaims.calibration.truths import FIELD, SIZES, latent, marks, matrix
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.weights import task_mix
 
 
 def flawed(rng: Generator, n: int) -> dict[str, Outcome]:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from evalclaims.analysis.pipelines.boards import system_board
-from evalclaims.analysis.pipelines.effects import pair_table
-from evalclaims.analysis.pipelines.grid import Grid, grid_of
-from evalclaims.analysis.pipelines.variance import variance_table
-from evalclaims.analysis.weights import task_mix
+from evalclaims.analyses.pipelines.boards import system_board
+from evalclaims.analyses.pipelines.effects import pair_table
+from evalclaims.analyses.pipelines.grid import Grid, grid_of
+from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario, covers
 from evalclaims.calibration.truths import latent, marks, matrix
+from evalclaims.stats.weights import task_mix
 
 ALPHA = 1 - NOMINAL
 

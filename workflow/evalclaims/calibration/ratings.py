@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.random import Generator
 from scipy.special import expit
 
-from evalclaims.analysis.bradley_terry import CENTRE, ELO
-from evalclaims.analysis.ratings import ratings
+from evalclaims.analyses.ratings.bradley_terry import CENTRE, ELO
+from evalclaims.analyses.ratings.table import ratings
 from evalclaims.calibration.tally import Outcome, Scenario, covers
 from evalclaims.calibration.truths import ranks_hold
-from evalclaims.votes import LABELS
+from evalclaims.data.votes import LABELS
 
 STRENGTH = np.array([0.5, 0.5, 0.4, 0, -0.4, -1])
 

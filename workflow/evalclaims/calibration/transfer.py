@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from evalclaims.analysis.correlations import correlations
-from evalclaims.analysis.transfer import FEWEST_UNITS
+from evalclaims.analyses.transfer.correlations import correlations
+from evalclaims.analyses.transfer.tables import FEWEST_UNITS
 from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario, covers
 
 

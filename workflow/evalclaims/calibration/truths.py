@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from evalclaims.analysis.doubts import too_few_shared
-from evalclaims.analysis.gaps import gap_intervals
-from evalclaims.analysis.standings import Standings
-from evalclaims.analysis.weights import Weighting, weighted_matrix
 from evalclaims.calibration.tally import NOMINAL, Outcome, covers
-from evalclaims.matrix import Scores
+from evalclaims.data.matrix import Scores
+from evalclaims.stats.gaps import gap_intervals
+from evalclaims.stats.reliability import too_few_shared
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.weights import Weighting, weighted_matrix
 
 SIZES = (30, 200, 2000)
 # Two tie for first, one is close behind, and one is far.

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from evalclaims.analysis.verdicts import judge_claims
 from evalclaims.calibration.tally import Outcome, Scenario
 from evalclaims.calibration.truths import latent, marks
-from evalclaims.claim import Claim, Tolerances
+from evalclaims.claims.verdict import judge_claims
+from evalclaims.config.claim import Claim, Tolerances
 
 TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01, other_pipelines=True)
 BETTER = Claim(better="A", than="B", tolerances=TOLERANCES)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
-from evalclaims.arrays import divide
 from evalclaims.calibration.tally import Outcome, Scenario
 from evalclaims.calibration.truths import FIELD, SIZES, judged, latent, marks, matrix
-from evalclaims.matrix import Run
+from evalclaims.data.arrays import divide
+from evalclaims.data.matrix import Run
 
 # Models have their own strengths, which cancel over the six tasks.
 PROFILES = np.array([np.roll([0.2, 0.1, 0, 0, -0.1, -0.2], turn) for turn in range(len(FIELD))])

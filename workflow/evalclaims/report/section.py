@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from evalclaims.table import system_names
+from evalclaims.data.table import system_names
 
 Tables = Mapping[str, pd.DataFrame]
 OVERTURN = "What would overturn that?"

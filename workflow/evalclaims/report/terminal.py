@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from evalclaims.data.store import read_record, read_table
+from evalclaims.data.table import system_names
 from evalclaims.errors import printable
-from evalclaims.store import read_record, read_table
-from evalclaims.table import system_names
 
 MOST_ROWS = 20
 

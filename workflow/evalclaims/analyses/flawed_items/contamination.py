@@ -1,0 +1,116 @@
+"""Replacing test items with training or flawed items (Proposition 4, Figure 2c)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.arrays import blocks
+from evalclaims.data.facts import skipped
+from evalclaims.data.matrix import Scores
+from evalclaims.data.table import system_names
+from evalclaims.errors import listing
+from evalclaims.seeds import stream
+from evalclaims.stats.observed import Observed, observe
+from evalclaims.stats.ranks import ranked
+from evalclaims.stats.weights import (
+    Weighting,
+    item_weights,
+    rankable,
+    restrict,
+    task_mix,
+    weighted_scores,
+)
+
+COLUMNS = ("model", "phi", "score", "rank", "position", "score_sd", "expected", "score_clean")
+
+
+def proposition4(clean: np.ndarray, flawed: np.ndarray, fraction: float) -> np.ndarray:
+    """The expected score when a fraction of the benchmark is flawed."""
+    return clean + fraction * (flawed - clean)
+
+
+def contamination_sweep(
+    results: pd.DataFrame | Observed,
+    phis: Sequence[float],
+    *,
+    draws: int = 25,
+    memoriser_score: float = 0.99,
+    weighting: Weighting = None,
+    split: str | None = None,
+    min_coverage: float = 0.9,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Scores and ranks when a share phi of the sound test items is replaced from a pool.
+
+    The pool is the `train` rows if there are any, otherwise the items with a `flaw`. It is drawn
+    with replacement, and a drawn item takes over the weight of the one it replaces.
+    """
+    observed = observe(results, split)
+    scores, train = observed.scores, observed.train
+    flawed, trained = scores.flawed, train is not None
+    if not scores.has_items or not (trained or flawed.any()):
+        return skipped(
+            COLUMNS, "Contamination needs items with a `flaw`, or items whose `split` is train."
+        )
+    if flawed.all():
+        return skipped(COLUMNS, "Every item has a `flaw`: declare which value means sound.")
+    pool = _training_pool(train, scores) if train else scores.values[:, flawed]
+    sound, mix = restrict(scores, task_mix(scores, weighting), ~flawed)
+    covered, in_pool = rankable(sound, mix, min_coverage), ~np.isnan(pool).all(axis=1)
+    keep = covered & in_pool
+    if not keep.any():
+        return skipped(COLUMNS, "No model has scores on enough sound items and on the pool.")
+    absent = listing(system_names(scores.systems)[covered & ~in_pool])
+    sound, pool, nll = sound.take(keep), pool[keep], observed.nll[keep]
+    weights = item_weights(sound, mix)
+    clean, on_pool = weighted_scores(sound, mix), np.nanmean(pool, axis=1)
+    # A system that lacks a drawn item gets its own mean on the pool, which keeps the expectation.
+    pool = np.where(np.isnan(pool), on_pool[:, None], pool)
+    rng = stream(seed, "contamination")
+    changes = [_draw(rng, weights, sound.values, pool, np.array(phis)) for _ in range(draws)]
+    drawn = clean[:, None] + np.array(changes)
+    table = pd.concat(
+        [
+            ranked(sound, drawn[:, :, step].mean(axis=0), nll).assign(
+                phi=float(phi),
+                score_sd=drawn[:, :, step].std(axis=0, ddof=1),
+                expected=proposition4(clean, on_pool, phi),
+                score_clean=clean,
+                score_pool=on_pool,
+                memoriser=trained & scores.binary & (on_pool >= memoriser_score),
+            )
+            for step, phi in enumerate(phis)
+        ],
+        ignore_index=True,
+    )
+    table.attrs = {
+        "weighting": mix.name,
+        "pool": "training" if trained else "flawed",
+        "notes": [f"Left out, with no score on the pool: {absent}."] if absent else [],
+    }
+    return table
+
+
+def _training_pool(train: Scores, scores: Scores) -> np.ndarray:
+    by_name = pd.DataFrame(train.values, index=system_names(train.systems))
+    return by_name.reindex(system_names(scores.systems)).to_numpy()
+
+
+def _draw(
+    rng: np.random.Generator,
+    weights: np.ndarray,
+    values: np.ndarray,
+    pool: np.ndarray,
+    phis: np.ndarray,
+) -> np.ndarray:
+    """The (systems, phis) change of score in one draw, which serves all rates."""
+    size = weights.shape[1]
+    # The random offset rounds phi * size up or down at random, so the share is phi on average.
+    replaced = (rng.permutation(size)[:, None] + rng.random()) / size < phis
+    incoming, hit = rng.integers(pool.shape[1], size=size), replaced.astype(float)
+    changes = np.empty((len(weights), len(phis)))
+    for rows in blocks(*weights.shape):
+        change = weights[rows] * (pool[rows].take(incoming, axis=1) - values[rows])
+        changes[rows] = np.where(weights[rows] > 0, change, 0) @ hit
+    return changes

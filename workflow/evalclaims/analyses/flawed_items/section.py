@@ -1,0 +1,67 @@
+"""Flawed and contaminated items."""
+
+import pandas as pd
+
+from evalclaims.data.table import system_names
+from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
+
+
+def sections(tables: Tables) -> list[Section]:
+    return [_flagged(tables["flaw_bias"]), _contamination(tables), _unflagged(tables)]
+
+
+def _flagged(bias: pd.DataFrame) -> Section:
+    if bias.empty:
+        return Section("Flagged items", "score", skipped=bias.attrs["skipped"])
+    overall = bias[bias["flaw"].isna()]
+    first = system_names(overall[overall["rank_clean"].fillna(0) == 1])
+    caption = (
+        f"Flagged items carry {overall['fraction'].median():.1%} of the weight, and bias scores by "
+        f"{overall['bias'].min():+.3f} to {overall['bias'].max():+.3f}."
+    ) + (f" On the sound items alone, first place goes to {names(first)}." if len(first) else "")
+    shown = bias.assign(flaw=bias["flaw"].fillna("(all kinds)")).drop(columns="too_few")
+    return Section(
+        "Flagged items", "score", figures={"flaws": caption}, tables={"flaw_bias": shown}
+    )
+
+
+def _contamination(tables: Tables) -> Section:
+    sweep, points, fits = tables["contamination"], tables["scatter"], tables["fits"]
+    if sweep.empty or points.empty:
+        reason = sweep.attrs.get("skipped", "The config's `scatter` lists no series.")
+        return Section("Contamination", "score", skipped=reason)
+    rows = sweep[
+        sweep["phi"]
+        == (
+            points["level"][points["perturbation"] == "contamination"].tolist()
+            or [sweep["phi"].max()]
+        )[0]
+    ]
+    most = rows.loc[[(rows["score"] - rows["score_clean"]).abs().idxmax()]]
+    caption = (
+        f"With {most['phi'].item():.0%} of test items replaced by {sweep.attrs['pool']} items, "
+        f"{system_names(most).item()} moves most, from {most['score_clean'].item():.3f} to "
+        f"{most['score'].item():.3f}."
+    )
+    if rows["memoriser"].any():
+        caption += f" Memorisers: {names(system_names(rows[rows['memoriser']]), 6)}."
+    shown = {"contamination": rows.drop(columns="position"), "fits": fits}
+    return Section(
+        "Contamination", "score", sweep.attrs["notes"], {"contamination": caption}, shown
+    )
+
+
+def _unflagged(tables: Tables) -> Section:
+    text = (
+        "Flaws that nobody has flagged can still be bounded: how many leaked or removed items "
+        "would erase each lead, and where a score on sound items must lie if a given fraction is "
+        "flawed."
+    )
+    top, answers = lead_pair(tables, "flaw_limits")["leaked_items"].dropna(), {}
+    if len(top) and top.iloc[0] > 0:
+        answers[OVERTURN] = (
+            f"The top lead amounts to {count(int(top.iloc[0]), 'item')}: that many leaked "
+            "answers would explain it."
+        )
+    shown = {name: tables[name] for name in ("flaw_limits", "flaw_bounds") if len(tables[name])}
+    return Section("Unflagged flaws", "score", [text], tables=shown, answers=answers)

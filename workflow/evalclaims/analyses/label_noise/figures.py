@@ -1,0 +1,27 @@
+"""Panel (a): ranks under symmetric label noise."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from evalclaims.report.figures.bump import MOST_LINES, bump, leading, panel_size
+from evalclaims.report.figures.style import canvas, colours, explain_skip
+
+TITLE = "Ranks under label noise"
+
+
+def panel(
+    ax: Axes, noise: pd.DataFrame, palette: dict[str, str], most: int, letter: str = ""
+) -> None:
+    if noise.empty:
+        return explain_skip(ax, letter + TITLE, noise.attrs["skipped"])
+    lines = leading(noise, "eta", 0, most)
+    bump(ax, lines, "eta", palette, total=noise["position"].max(), both_ends=not letter)
+    ax.set_title(letter + TITLE, pad=16)
+    ax.set_xlabel("Label flip rate η")
+
+
+def draw_noise(noise: pd.DataFrame) -> Figure:
+    figure = canvas(*panel_size(noise))
+    panel(figure.subplots(), noise, colours(noise), MOST_LINES)
+    return figure

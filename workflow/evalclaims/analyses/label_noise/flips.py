@@ -1,0 +1,189 @@
+"""What label noise does to each lead, and the score with a stated noise taken out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from evalclaims.analyses.label_noise.sweep import NEEDS_BINARY
+from evalclaims.analyses.task_mix.tipping import lead, task_gaps
+from evalclaims.data.arrays import blocks, divide
+from evalclaims.data.facts import skipped
+from evalclaims.data.matrix import Scores
+from evalclaims.stats.gaps import Pairs, chosen_pairs, standing_order
+from evalclaims.stats.label_flips import Channel
+from evalclaims.stats.observed import Observed, observe
+from evalclaims.stats.standings import alpha_of, score_intervals
+from evalclaims.stats.weights import Mix, Weighting, task_mix
+
+FLIP_COLUMNS = ("model_a", "model_b", "eta", "p_flip", "eta_critical", "exact")
+CORRECTED_COLUMNS = ("model", "eta", "score", "score_corrected", "corrected_low", "corrected_high")
+CRITICAL_CHANCE = 0.05
+# The exact distribution of a gap, in items, is read off this many points around its mean. That
+# holds six standard deviations each way up to MOST_SPREAD, beyond which it is normal to 0.002.
+POINTS, MOST_SPREAD = 256, 20
+# What an item adds to the gap now, whether some flip pays only a, and whether some pays only b.
+KINDS = np.array([(now, up, down) for now in (-1, 0, 1) for up in (0, 1) for down in (0, 1)])
+
+
+def noise_fragility(
+    results: pd.DataFrame | Observed,
+    etas: Sequence[float],
+    *,
+    weighting: Weighting = None,
+    confidence: float = 0.95,
+    min_coverage: float = 0.9,
+    split: str | None = None,
+    max_pairs: int | None = None,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tables of `flip_chances` and `corrected_scores`."""
+    observed = observe(results, split, flips=True)
+    scores, channel = observed.scores, observed.channel
+    if channel is None:
+        return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
+    mix = task_mix(scores, weighting)
+    pairs = chosen_pairs(standing_order(scores, mix, min_coverage), max_pairs)
+    return (
+        flip_chances(scores, mix, channel, pairs, etas),
+        corrected_scores(scores, mix, channel.classes, etas, alpha_of(confidence)),
+    )
+
+
+def flip_chances(
+    scores: Scores, mix: Mix, channel: Channel, pairs: Pairs, etas: Sequence[float]
+) -> pd.DataFrame:
+    """A row per pair and eta: the chance that one draw of shared flips erases or reverses the lead.
+
+    `eta_critical` is where that chance reaches 5%. With equal weights and one number of classes
+    the chance is exact; otherwise it is a normal approximation with the exact mean and variance.
+    """
+    classes = channel.classes
+    equal = (mix.pooled or len(mix.weights) == 1) and not scores.averaged
+    exact = bool(equal and np.ptp(classes) == 0)
+    collapse = 1 - 1 / classes.max()
+    grid = np.union1d(etas, [0, *(collapse * np.linspace(0.01, 1, 60) ** 2)])
+    gaps, counts = task_gaps(scores.values, scores.starts, *pairs)
+    a, b = np.where(lead(mix.shares(counts), gaps) < 0, pairs[::-1], pairs)
+    if exact:
+        tally = _tally(scores, channel, a, b)
+        chances = np.column_stack([_exact(tally, classes[0], eta) for eta in grid])
+    else:
+        chances = np.empty((len(a), len(grid)))
+        for block in blocks(len(a), scores.values.shape[1]):
+            now = scores.values[a[block]] - scores.values[b[block]]
+            per_item = divide(mix.shares(counts[block]), counts[block], 0)
+            weights = np.where(np.isnan(now), 0, per_item[:, scores.task_of])
+            up, down = (1.0 * channel.wrong[side[block]] for side in (a, b))
+            both = channel.alike(a[block], b[block]) * up * down
+            after, square = (
+                (up - down) / (classes - 1),
+                (up**2 + down**2 - 2 * both) / (classes - 1),
+            )
+            chances[block] = _normal(weights, np.nan_to_num(now), after, square, grid)
+    chances[~counts.any(axis=1)] = np.nan
+    keys = scores.pair_keys(a, b).assign(eta_critical=_first_reach(grid, chances), exact=exact)
+    table = pd.concat(
+        [keys.assign(eta=float(eta), p_flip=chances[:, np.searchsorted(grid, eta)]) for eta in etas]
+    )
+    table = table.sort_index(kind="stable", ignore_index=True)
+    table.attrs = {"weighting": mix.name, "notes": [channel.note]}
+    return table
+
+
+def _tally(scores: Scores, channel: Channel, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The (pairs, KINDS) counts of the items that both systems have."""
+    right, seen, wrong = scores.values == 1, ~np.isnan(scores.values), channel.wrong
+    tally = np.empty((len(a), len(KINDS)))
+    for pair, (i, j) in enumerate(zip(a, b, strict=True)):
+        apart = ~(wrong[i] & wrong[j] & channel.alike(i, j))
+        now = 1 + right[i].view(np.int8) - right[j].view(np.int8)
+        kind = 4 * now + 2 * (wrong[i] & apart).view(np.int8) + (wrong[j] & apart)
+        tally[pair] = np.bincount(kind[seen[i] & seen[j]], minlength=len(KINDS))
+    return tally
+
+
+def _exact(tally: np.ndarray, classes: int, eta: float) -> np.ndarray:
+    """P(gap <= 0) from (pairs, KINDS) counts of items, by inverting the characteristic function."""
+    now, up, down = KINDS.T[:, :, None]
+    up, down = up / (classes - 1), down / (classes - 1)
+    each_mean = (1 - eta) * now + eta * (up - down)
+    each_square = (1 - eta) * now**2 + eta * (up + down)
+    mean = (tally @ each_mean)[:, 0]
+    spread = np.sqrt(np.maximum(tally @ (each_square - each_mean**2), 0))[:, 0]
+    chance = special.ndtr(
+        divide(0.5 - mean, spread, 0) + np.where(spread == 0, 99 - 198 * (mean > 0.5), 0)
+    )
+    near = (spread <= MOST_SPREAD) & (np.abs(mean) < 6 * spread + 6) & (spread > 0)
+    turn = np.exp(-2j * np.pi * np.arange(POINTS // 2 + 1) / POINTS)
+    each = (1 - eta) * turn**now + eta * (up * turn + down / turn + 1 - up - down)
+    lowest = np.rint(mean[near, None]) - POINTS // 2
+    transform = np.exp(tally[near] @ np.log(each + 1e-300) - lowest * np.log(turn))
+    mass = np.fft.irfft(transform, POINTS)
+    chance[near] = np.round((mass * (lowest + np.arange(POINTS) <= 0)).sum(axis=1), 10).clip(0, 1)
+    return chance
+
+
+def _normal(
+    weights: np.ndarray, now: np.ndarray, after: np.ndarray, square: np.ndarray, etas: np.ndarray
+) -> np.ndarray:
+    """`after` and `square` are the mean and mean square of an item's gap once it is flipped."""
+    change = after - now
+    mean = lead(weights, now)[:, None] + (weights * change).sum(axis=1, keepdims=True) * etas
+    first = (weights**2 * (square - 2 * after * now + now**2)).sum(axis=1, keepdims=True)
+    second = ((weights * change) ** 2).sum(axis=1, keepdims=True)
+    spread = np.sqrt(np.maximum(etas * first - etas**2 * second, 0))
+    return np.where(spread > 0, special.ndtr(divide(-mean, spread, 0)), mean <= 0)
+
+
+def _first_reach(grid: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """Where each row first reaches the critical chance, interpolated on the probit scale."""
+    reached = chances >= CRITICAL_CHANCE
+    after, rows = reached.argmax(axis=1), np.arange(len(chances))
+    before = np.maximum(after - 1, 0)
+    low, high = (special.ndtri(chances[rows, at].clip(1e-12, 1 - 1e-12)) for at in (before, after))
+    step = divide(special.ndtri(CRITICAL_CHANCE) - low, high - low, 0)
+    eta = grid[before] + step * (grid[after] - grid[before])
+    return np.where(reached.any(axis=1), eta, np.where(np.isnan(chances[:, 0]), np.nan, np.inf))
+
+
+def remapped(scores: Scores, slope: np.ndarray, intercept: np.ndarray) -> Scores:
+    """Right-or-wrong scores under a linear map for each item."""
+    ends = np.concatenate([intercept, intercept + slope])
+    runs = [
+        replace(r, values=r.values * slope[r.columns] + intercept[r.columns]) for r in scores.runs
+    ]
+    return replace(
+        scores,
+        values=scores.values * slope + intercept,
+        runs=tuple(runs),
+        binary=False,
+        scale=(float(ends.min()), float(ends.max())),
+    )
+
+
+def corrected_scores(
+    scores: Scores, mix: Mix, classes: np.ndarray, etas: Sequence[float], alpha: float
+) -> pd.DataFrame:
+    """A row per model and eta: its score on true labels, if a share eta of these are flipped.
+
+    This is Proposition 2 solved for the clean accuracy, and cut to [0, 1].
+    """
+    limits = ["score", "score_low", "score_high"]
+    measured, tables = score_intervals(scores, mix, alpha)[limits], []
+    for eta in etas:
+        luck = eta / (classes - 1)
+        table = scores.keys.assign(eta=float(eta), score=measured["score"])
+        if (1 - eta - luck).min() > 1e-9:
+            slope, intercept = 1 / (1 - eta - luck), -luck / (1 - eta - luck)
+            # One map for all items moves the interval with the score.
+            found = measured * slope[0] + intercept[0]
+            if np.ptp(classes):
+                found = score_intervals(remapped(scores, slope, intercept), mix, alpha)[limits]
+            table[list(CORRECTED_COLUMNS[3:])] = found.clip(0, 1).to_numpy()
+        else:
+            table["note"] = "At this rate the labels say nothing about the true ones."
+        tables.append(table)
+    table = pd.concat(tables, ignore_index=True)
+    return table.reindex(columns=[*scores.keys, *CORRECTED_COLUMNS[1:], "note"])

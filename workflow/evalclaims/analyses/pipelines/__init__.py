@@ -1,0 +1,86 @@
+"""How much of a score is the model, and how much the pipeline around it."""
+
+from evalclaims.config.strict import Strict
+from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, Tables, for_kinds
+
+
+class Pipelines(Strict):
+    baseline: str | None
+    by_task: bool
+    cards: dict[str, dict[str, str]]
+
+
+TABLES = (
+    "pipeline_spread",
+    "pipeline_scores",
+    "pipeline_effects",
+    "pipeline_pairs",
+    "pipeline_variance",
+    "pipeline_agreement",
+    "model_leaderboard",
+    "system_leaderboard",
+    "pipeline_cards",
+    "pipeline_advice",
+)
+
+
+def _no_spread(tables: Tables) -> str | None:
+    return (
+        "No model has two pipelines." if tables["pipeline_spread"]["spread"].isna().all() else None
+    )
+
+
+def _no_second_score(tables: Tables) -> str | None:
+    scores = tables["pipeline_scores"].filter(["task", "model", "items"])
+    return None if scores.duplicated().any() else "No model has two pipelines."
+
+
+def _no_effect(tables: Tables) -> str | None:
+    means = tables["pipeline_effects"]["model"].isna()
+    return None if means.any() else "No model ran under both the baseline and another pipeline."
+
+
+def _no_images(tables: Tables) -> str | None:
+    apart = tables["pipeline_scores"]["items"] != "all"
+    return None if apart.any() else "It needs items of both kinds, marked in `has_image`."
+
+
+ANALYSIS = Analysis(
+    __name__,
+    settings={"pipelines": Pipelines},
+    steps=(
+        Step(
+            "compare_pipelines",
+            tables=TABLES,
+            settings=("scoring", "ranking", "pipelines", "claims"),
+            wanted=for_kinds(*USER_KINDS, "preprocessing"),
+        ),
+    ),
+    figures=(
+        Figure(
+            "pipeline_spread",
+            ("pipeline_spread", "pipeline_variance"),
+            "Each model's range over pipelines, and the shares of variance.",
+            _no_spread,
+        ),
+        Figure(
+            "pipeline_scores",
+            ("pipeline_scores",),
+            "A model's score under each pipeline.",
+            _no_second_score,
+        ),
+        Figure(
+            "pipeline_effects",
+            ("pipeline_effects",),
+            "The effect of each pipeline against the baseline, by task.",
+            _no_effect,
+        ),
+        Figure(
+            "pipeline_images",
+            ("pipeline_scores",),
+            "Scores on text-only items and on items with images.",
+            _no_images,
+        ),
+    ),
+    section_table="pipeline_spread",
+)

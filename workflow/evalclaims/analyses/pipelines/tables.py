@@ -1,0 +1,91 @@
+"""Every table about pipelines, in the order of the rule's outputs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from evalclaims.analyses.pipelines import boards, effects, spread
+from evalclaims.analyses.pipelines.cards import (
+    Cards,
+    advice_table,
+    card_table,
+    default_baseline,
+    uses_tools,
+)
+from evalclaims.analyses.pipelines.grid import NO_PIPELINES, Grid, each, has_pipelines
+from evalclaims.analyses.pipelines.variance import variance_table
+from evalclaims.data.facts import skipped
+from evalclaims.errors import InputError, listing, require_known
+from evalclaims.stats.gaps import method_of
+from evalclaims.stats.standings import alpha_of
+
+# The least columns of each table that needs a second pipeline.
+COLUMNS = {
+    "pipeline_spread": spread.COLUMNS,
+    "pipeline_scores": ["model", "pipeline", "items", "score"],
+    "pipeline_effects": ["pipeline", "baseline", "task", "model", "effect"],
+    "pipeline_pairs": ["pipeline_a", "pipeline_b", "models", "gap"],
+    "pipeline_variance": ["component", "variance", "share"],
+    "pipeline_agreement": ["kendall_w", "models", "pipelines"],
+    "model_leaderboard": ["model", "pipeline", "score", "rank"],
+    "system_leaderboard": boards.SYSTEM_COLUMNS,
+}
+
+
+def pipeline_tables(
+    whole: Grid,
+    cards: Cards,
+    *,
+    baseline: str | None,
+    by_task: bool,
+    claimed: Sequence[effects.Pair],
+    confidence: float,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    if whole.systems.empty:
+        raise InputError("every score is missing", "Check the score column, and `split`")
+    if baseline is not None:
+        require_known(baseline, whole.rows.columns, "pipeline", "pipelines.baseline")
+    grids = [
+        replace(grid, baseline=baseline or default_baseline(cards, grid.systems))
+        for grid in (whole.by_task() if by_task else [whole])
+    ]
+    alpha, standards = alpha_of(confidence), sorted({str(grid.baseline) for grid in grids})
+    tables = {name: skipped(columns, NO_PIPELINES) for name, columns in COLUMNS.items()}
+    # With one pipeline, items with and without images are still reported apart.
+    tables["pipeline_scores"] = each(grids, lambda grid: spread.score_table(grid, alpha))
+    if has_pipelines(whole.scores):
+        tables |= {
+            "pipeline_spread": each(grids, spread.spread_table),
+            "pipeline_effects": effects.effect_table(grids, alpha),
+            "pipeline_pairs": effects.pair_table(grids, alpha, claimed),
+            "pipeline_variance": each(grids, lambda grid: variance_table(grid, alpha, seed)),
+            "pipeline_agreement": each(grids, spread.agreement_table),
+            "model_leaderboard": each(grids, lambda g: boards.model_board(g, confidence)),
+            "system_leaderboard": each(grids, lambda grid: boards.system_board(grid, alpha, seed)),
+        }
+        found = tables["pipeline_effects"]
+        pairs = zip(found["pipeline"], found["baseline"], strict=True)
+        found["changed"] = pd.array([_changed(cards[a], cards[b]) for a, b in pairs], "str")
+        if lacking := [grid.task for grid in grids if grid.baseline not in grid.rows]:
+            found.attrs["warnings"] = [
+                f"The baseline never ran on {listing(lacking)}, which therefore have no effects "
+                "and no model leaderboard."
+            ]
+    tools = {uses_tools(cards[name]) for name in standards}
+    tables["pipeline_cards"] = card_table(cards)
+    tables["pipeline_advice"] = advice_table(cards, whole.systems)
+    for table in tables.values():
+        table.attrs |= {
+            **{"weighting": whole.mix.name, "confidence": confidence, "by_task": by_task},
+            "baseline": standards[0] if len(standards) == 1 else "each task's own baseline",
+            "baseline_uses_tools": tools.pop() if len(tools) == 1 else None,
+            "sampled": method_of(whole.scores, whole.mix),
+        }
+    return tables
+
+
+def _changed(card: dict[str, str], baseline: dict[str, str]) -> str | None:
+    """The parts in which a pipeline is known to differ from the baseline."""
+    return ", ".join(part for part in card if card[part] != baseline.get(part, card[part])) or None

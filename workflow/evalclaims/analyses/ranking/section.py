@@ -1,0 +1,79 @@
+"""The leaderboard and its pairs."""
+
+import pandas as pd
+
+from evalclaims.data.table import system_names
+from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
+
+
+def sections(tables: Tables) -> list[Section]:
+    board, pairs = tables["leaderboard"], tables["pairs"]
+    level, ranked = board.attrs["confidence"], board.dropna(subset="rank")
+    text = [
+        f"Scores use {board.attrs['weighting']} weighting. The {level:.0%} intervals are over "
+        f"{board.attrs['sampled']}, and the rank intervals hold for all models at once.",
+        *board.attrs["warnings"],
+    ]
+    if len(ranked) < len(board):
+        unranked = system_names(board[board["rank"].isna()])
+        text.append(f"Not ranked, for covering too little of the benchmark: {names(unranked)}.")
+    caption = (
+        f"{board['could_be_first'].sum():,} of {count(len(board), _noun(board))} could be first."
+    )
+    if len(ranked):
+        places = (ranked["rank_high"] - ranked["rank_low"] + 1).median()
+        caption += f" The median rank interval holds {count(round(places), 'place')}."
+    shown = board.drop(columns=["could_be_first", "bound_low", "bound_high", "too_few"])
+    answers = {"Who could be first?": first_place(board)}
+    top = lead_pair(tables, "pairs")
+    if len(top) and not top["p_adjusted"].iloc[0] < 1 - level:
+        answers[OVERTURN] = "Another sample could: the first model's lead is not significant."
+    return [
+        Section(
+            "Leaderboard",
+            "ranking",
+            text,
+            {"leaderboard": caption},
+            {"leaderboard": shown},
+            answers,
+        ),
+        _pairs(pairs, 1 - level),
+    ]
+
+
+def _noun(board: pd.DataFrame) -> str:
+    return "system" if board["model"].duplicated().any() else "model"
+
+
+def first_place(board: pd.DataFrame) -> str:
+    ranked = board.dropna(subset="rank")
+    if ranked.empty:
+        return "No model covers enough of the benchmark to be ranked."
+    open_to, leaders = (
+        system_names(ranked[mask]) for mask in (ranked["could_be_first"], ranked["rank"] == 1)
+    )
+    score = f"{ranked['score'].iloc[0]:.4g}"
+    if len(ranked) == 1:
+        return f"{leaders.iloc[0]} is the only ranked model, at {score}."
+    top = f"{names(leaders)} {'has' if len(leaders) == 1 else 'tie for'} the highest score, {score}"
+    if len(open_to) == 1:
+        return f"Only one model: {top}, and is significantly ahead of all the others."
+    if ranked["score_low"].isna().all():
+        return (
+            f"The data cannot tell. {top}, but with no `item`, `n` or `stderr` no lead can be "
+            "tested."
+        )
+    rest = open_to[~open_to.isin(leaders)]
+    rivals = f", but the data do not rule out {names(rest, 3)}" if len(rest) else ""
+    return f"Any of {len(open_to):,} of the {count(len(ranked), _noun(board))}. {top}{rivals}."
+
+
+def _pairs(pairs: pd.DataFrame, alpha: float) -> Section:
+    if pairs.empty:
+        return Section("Pairs", "ranking", skipped="Comparing needs a second `model`.")
+    text = (
+        f"Of the {count(len(pairs), 'stored pair')}, {(pairs['p_adjusted'] < alpha).sum():,} "
+        "differ significantly after Holm's adjustment over all pairs. Each gap is over the items "
+        "that both models have, and its interval holds for that pair alone."
+    )
+    return Section("Pairs", "ranking", [text], tables={"pairs": pairs.drop(columns="too_few")})

@@ -1,0 +1,60 @@
+"""Ratings from pairwise votes, and what they depend on."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, NonNegativeFloat
+
+from evalclaims.config.strict import Strict
+from evalclaims.declarations import Analysis, Figure, Step, Tables
+
+
+class Ratings(Strict):
+    judge: Literal["score", "nll"] | None
+    tie_margin: NonNegativeFloat
+    pass_mark: float | None
+    top: list[Annotated[int, Field(ge=2)]]
+    copies: int = Field(ge=2)
+
+
+def _has_votes(benchmark: Any) -> bool:
+    return benchmark.kind == "votes" or benchmark.ratings.judge is not None
+
+
+def _none_ranked(tables: Tables) -> str | None:
+    return "No ratings can be compared." if tables["ratings"]["rank"].isna().all() else None
+
+
+ANALYSIS = Analysis(
+    __name__,
+    settings={"ratings": Ratings},
+    steps=(
+        Step(
+            "derive_votes",
+            tables=("votes", "rating_judges"),
+            settings=("scoring", "ratings"),
+            wanted=_has_votes,
+        ),
+        Step(
+            "fit_ratings",
+            tables=("ratings", "rating_pools", "rating_reversals"),
+            settings=("ranking", "ratings"),
+            needs=("votes",),
+            wanted=_has_votes,
+        ),
+    ),
+    figures=(
+        Figure(
+            "ratings",
+            ("ratings", "rating_pools"),
+            "Ratings and ranks with their intervals, and how far other opponents move each rating.",
+            _none_ranked,
+        ),
+        Figure(
+            "rating_judges",
+            ("rating_judges",),
+            "How far a remap, a tie margin and a pass mark move each rating.",
+        ),
+    ),
+    section_table="ratings",
+    on_request=("Ratings", "They need votes, or a `judge` under `ratings` to derive them."),
+)

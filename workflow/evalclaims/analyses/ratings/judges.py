@@ -1,0 +1,115 @@
+"""Votes from a judge's scores of single answers, and what a change of judge does to ratings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from evalclaims.analyses.ratings import bradley_terry as bt
+from evalclaims.analyses.ratings.table import rating_ranks
+from evalclaims.data.matrix import Scores, from_cells, locate, score_matrix
+from evalclaims.data.table import numbers, present, system_names
+from evalclaims.data.votes import LABELS
+from evalclaims.errors import InputError
+
+MOST_VOTES = 30_000_000
+
+
+def votes_from_scores(
+    results: pd.DataFrame,
+    *,
+    tie_margin: float = 0.0,
+    pass_mark: float | None = None,
+    split: str | None = None,
+) -> pd.DataFrame:
+    """A vote for each pair of models on each item that both have, clustered by item.
+
+    Scores within `tie_margin` tie. With `pass_mark`, only reaching it counts.
+    """
+    scores = score_matrix(results, split)
+    a, b = np.triu_indices(len(scores.values), 1)
+    if not 0 < len(a) * len(scores.items) <= MOST_VOTES or tie_margin < 0:
+        raise InputError(
+            f"it would give {len(a) * len(scores.items):,} votes at a tie margin of {tie_margin}",
+            f"Use two or more models, at most {MOST_VOTES:,} votes and a margin of 0 or more",
+        )
+    halves = np.concatenate([*_outcomes(scores.values, tie_margin, pass_mark)])
+    pair, item = np.nonzero(~np.isnan(halves))
+    names, cluster = system_names(scores.systems), np.arange(len(scores.items))
+    if "cluster" in scores.items:
+        given = pd.factorize(scores.items["cluster"])[0]
+        cluster = np.where(given < 0, len(cluster) + cluster, given)
+    return pd.DataFrame(
+        {
+            "model_a": pd.Categorical.from_codes(a[pair], names),
+            "model_b": pd.Categorical.from_codes(b[pair], names),
+            "winner": pd.Categorical.from_codes(halves[pair, item].astype(int), LABELS),
+            "cluster": cluster[item],
+        }
+    )
+
+
+def judged_scores(results: pd.DataFrame, judge: str, split: str | None) -> Scores:
+    """The scores, or for the judge `nll` the probability that each model gave the label."""
+    cells = locate(results, split)
+    scores = from_cells(cells)
+    if judge == "score":
+        return scores
+    if not present(cells.rows, ["nll"]):
+        raise InputError("the table has no `nll`", "Use `score`", place="ratings.judge")
+    return replace(
+        scores, values=cells.mean(np.exp(-numbers(cells.rows, "nll"), dtype=float)), binary=False
+    )
+
+
+def _outcomes(values: np.ndarray, margin: float, mark: float | None) -> Iterator[np.ndarray]:
+    """For each model, its half points against each later one on each item."""
+    if mark is not None:
+        values = np.where(np.isnan(values), np.nan, values >= mark)
+    for row in range(len(values) - 1):
+        lead = values[row] - values[row + 1 :]
+        # 0.8 - 0.7 exceeds 0.1 by a rounding error.
+        yield (1 + np.sign(lead) * (np.abs(lead) > margin * (1 + 1e-9))).astype(np.float32)
+
+
+def _fit(values: np.ndarray, tie_margin: float, pass_mark: float | None) -> bt.Fit:
+    points = np.zeros((len(values),) * 2)
+    for row, halves in enumerate(_outcomes(values, tie_margin, pass_mark)):
+        points[row, row + 1 :] = np.nansum(halves, axis=1, dtype=float) / 2
+        points[row + 1 :, row] = np.nansum(2 - halves, axis=1, dtype=float) / 2
+    return bt.fit(points)
+
+
+def judge_changes(scores: Scores) -> pd.DataFrame:
+    """Ratings under other judges, beside those from plain comparisons of the scores.
+
+    The remaps are strictly increasing, so by Proposition 1 they change nothing.
+    """
+    values = scores.values
+    seen = values[~np.isnan(values)]
+    # Remapping the distinct values' quantiles, and not the values, merges none by rounding.
+    quantile = stats.rankdata(values, "dense", nan_policy="omit").reshape(values.shape)
+    quantile = quantile / np.nanmax(quantile)
+    margin, (lenient, strict) = seen.std() / 2, np.quantile(seen, [0.25, 0.75])
+    judges: dict[str, Any] = {
+        "as given": (values, 0, None),
+        "remap: harsher": (quantile**3, 0, None),
+        "remap: kinder": (np.sqrt(quantile), 0, None),
+        f"tie margin {margin:.3g}": (values, margin, None),
+        f"pass mark {lenient:.3g}": (values, 0, lenient),
+        f"pass mark {strict:.3g}": (values, 0, strict),
+    }
+    fits = {name: _fit(*judge) for name, judge in judges.items()}
+    tables = [
+        scores.keys.assign(
+            judge=name,
+            rating=fit.rating,
+            change=fit.rating - fits["as given"].rating,
+            rank=pd.array(rating_ranks(fit), "Int64"),
+        )
+        for name, fit in fits.items()
+    ]
+    return pd.concat(tables, ignore_index=True)

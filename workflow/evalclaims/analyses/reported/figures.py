@@ -1,0 +1,22 @@
+"""The transfer paper's Table 1, with the intervals that its number of models implies."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from evalclaims.report.figures.rows import row_panels, whiskers
+from evalclaims.report.figures.style import GREY, PALETTE
+
+NAMES = {"kendall": "Kendall's τ", "spearman": "Spearman's ρ", "pearson": "Pearson's r"}
+
+
+def draw_reported_correlations(reported_correlations: pd.DataFrame) -> Figure:
+    table, attrs = reported_correlations, reported_correlations.attrs
+    figure, axes = row_panels(table["target"], len(table), 3)
+    for ax, (measure, name) in zip(axes, NAMES.items(), strict=True):
+        whiskers(ax, table[measure], table[f"{measure}_low"], table[f"{measure}_high"], PALETTE[0])
+        ax.axvline(0, color=GREY, lw=0.6)
+        line = ax.axvline(attrs["needed"][measure], color=PALETTE[1], lw=0.8, ls="--")
+        ax.set(xlabel=name, xlim=(-0.5, 1))
+    figure.suptitle(f"Reported, not measured; 95% intervals for n = {attrs['n']}", size=10)
+    figure.legend([line], ["needed for p < 0.05"], loc="outside lower center", frameon=False)
+    return figure

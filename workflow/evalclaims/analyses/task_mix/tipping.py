@@ -1,0 +1,203 @@
+"""How far the task mix must move to erase each lead (Proposition 3)."""
+
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.arrays import blocks, divide, task_means
+from evalclaims.data.matrix import Scores
+from evalclaims.errors import InputError
+from evalclaims.seeds import stream
+from evalclaims.stats.gaps import Pairs, chosen_pairs, standing_order
+from evalclaims.stats.ranks import ROUNDING
+from evalclaims.stats.weights import Mix, Weighting, weighted_matrix
+
+FOLDS, SPLITS = 5, 4
+CAVEAT = (
+    "`shift`, `factor` and `gap_worst` describe these items and overstate fragility, because "
+    "sampling noise alone makes some task gaps negative. `gap_crossfit` does not."
+)
+
+
+def tipping_points(
+    results: pd.DataFrame | Scores,
+    weighting: Weighting = None,
+    *,
+    tolerance: float = 2.0,
+    above_chance: bool = False,
+    min_coverage: float = 0.9,
+    split: str | None = None,
+    max_pairs: int | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """For each pair, the least change of task weights that brings the lead of `model_a` to zero.
+
+    `shift` is the total weight moved, and `factor` the least F such that scaling each weight by
+    between 1/F and F suffices. Both describe these items and overstate fragility, so they have no
+    interval. `gap_crossfit` is the gap under the worst weights with F = `tolerance`, chosen on some
+    items and judged on the others.
+    """
+    scores, mix = weighted_matrix(results, weighting, split, above_chance)
+    pairs = chosen_pairs(standing_order(scores, mix, min_coverage), max_pairs)
+    return tipping_table(scores, mix, pairs, tolerance, seed)
+
+
+def task_gaps(values: np.ndarray, starts: np.ndarray, a: np.ndarray, b: np.ndarray) -> Pairs:
+    """The (pairs, tasks) gaps on the items that both systems have, and the counts of those."""
+    means, counts = task_means(values, starts)
+    gaps, shared = means[a] - means[b], counts[a]
+    incomplete = counts.sum(axis=1) < values.shape[1]
+    ragged = np.flatnonzero(incomplete[a] | incomplete[b])
+    for block in blocks(len(ragged), values.shape[1]):
+        at = ragged[block]
+        gaps[at], shared[at] = task_means(values[a[at]] - values[b[at]], starts)
+    gaps[np.abs(gaps) <= ROUNDING * np.abs(means).max()] = 0
+    return gaps, shared
+
+
+def lead(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """The weighted gap, with rounding error taken for a tie."""
+    terms = weights * gaps
+    total = terms.sum(axis=1)
+    return np.where(np.abs(total) <= ROUNDING * np.abs(terms).sum(axis=1), 0, total)
+
+
+def least_factor(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    terms = weights * gaps
+    ratio = divide(np.maximum(terms, 0).sum(axis=1), np.maximum(-terms, 0).sum(axis=1), np.inf)
+    return np.where(lead(weights, gaps) == 0, 1, np.sqrt(ratio))
+
+
+def least_shift(weights: np.ndarray, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The total weight to move, the (pairs, tasks) weight taken, and the task that receives it.
+
+    A unit of weight erases most when it leaves the best task for the worst, so greed is exact.
+    """
+    total, usable = lead(weights, gaps), np.where(weights > 0, gaps, np.inf)
+    target, worst = usable.argmin(axis=1), usable.min(axis=1, keepdims=True)
+    order = np.argsort(-gaps, axis=1, kind="stable")
+    held = np.take_along_axis(weights, order, axis=1)
+    rate = np.maximum(np.take_along_axis(gaps, order, axis=1) - worst, 0)
+    remaining = total[:, None] - (np.cumsum(held * rate, axis=1) - held * rate)
+    remaining[remaining <= ROUNDING * total[:, None]] = 0
+    taken = np.empty_like(held)
+    np.put_along_axis(taken, order, np.minimum(divide(remaining, rate, 0), held), axis=1)
+    impossible = worst[:, 0] > 0
+    taken[impossible] = 0
+    return np.where(impossible & (total > 0), np.inf, taken.sum(axis=1)), taken, target
+
+
+def worst_scaling(weights: np.ndarray, gaps: np.ndarray, factor: float) -> np.ndarray:
+    """The multipliers, from 1/factor to factor, that give the least gap once weights sum to 1.
+
+    Tasks below that least gap go up and the others down, so iterating on it ends (Dinkelbach).
+    """
+    raised = gaps < (weights * gaps).sum(axis=1, keepdims=True)
+    while True:
+        scaling = np.where(raised, factor, 1 / factor)
+        fewer = raised & (gaps < _mean(weights * scaling, gaps)[:, None])
+        # If all gaps are equal to the least, none is below it, and the scaling already holds.
+        fewer |= raised & ~fewer.any(axis=1, keepdims=True)
+        if (fewer == raised).all():
+            return scaling
+        raised = fewer
+
+
+def worst_gap(weights: np.ndarray, gaps: np.ndarray, factor: float) -> np.ndarray:
+    return _mean(weights * worst_scaling(weights, gaps, factor), gaps)
+
+
+def _mean(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    return divide((weights * gaps).sum(axis=1), weights.sum(axis=1))
+
+
+def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: int) -> np.ndarray:
+    """Each fold of items is judged under the worst weights that the other folds point to."""
+    rng, tasks = stream(seed, "crossfit"), len(scores.tasks)
+    total = np.zeros(len(pairs[0]))
+    for _ in range(SPLITS):
+        cell = scores.task_of * FOLDS + deal_folds(scores, rng)
+        order = np.argsort(cell, kind="stable")
+        used, starts = np.unique(cell[order], return_index=True)
+        values = scores.values.take(order, axis=1)
+        for block in blocks(len(total), tasks * FOLDS // 8):
+            gaps, counts = (np.zeros((len(total[block]), tasks * FOLDS)) for _ in range(2))
+            gaps[:, used], counts[:, used] = task_gaps(
+                values, starts, *(side[block] for side in pairs)
+            )
+            shape = (-1, tasks, FOLDS)
+            total[block] += _held_out(
+                (gaps * counts).reshape(shape), counts.reshape(shape), mix, factor
+            )
+        del values  # before the next copy is made
+    return total / SPLITS
+
+
+def deal_folds(scores: Scores, rng: np.random.Generator) -> np.ndarray:
+    """Deal each task's items to the folds in turn, keeping clusters whole."""
+    unit = np.arange(len(scores.items))
+    if "cluster" in scores.items:
+        cluster = pd.factorize(scores.items["cluster"])[0]
+        unit = np.where(cluster < 0, len(unit) + unit, cluster)
+    _, first, unit_of = np.unique(unit, return_index=True, return_inverse=True)
+    turn = np.argsort(np.lexsort((rng.random(len(first)), scores.task_of[first])))
+    return turn[unit_of] % FOLDS
+
+
+def _held_out(sums: np.ndarray, counts: np.ndarray, mix: Mix, factor: float) -> np.ndarray:
+    all_sums, all_counts = sums.sum(axis=2), counts.sum(axis=2)
+    weights = mix.shares(all_counts)
+    per_item = divide(weights, all_counts, 0)
+    gap = mass = np.zeros(len(sums))
+    for fold in range(FOLDS):
+        seen = all_counts - counts[:, :, fold]
+        others = divide(all_sums - sums[:, :, fold], seen, 0)
+        scaling = np.where(seen > 0, worst_scaling(weights, np.round(others, 12), factor), 1)
+        gap = gap + (scaling * per_item * sums[:, :, fold]).sum(axis=1)
+        mass = mass + (scaling * per_item * counts[:, :, fold]).sum(axis=1)
+    return divide(gap, mass)
+
+
+def tipping_table(
+    scores: Scores, mix: Mix, pairs: Pairs, tolerance: float, seed: int
+) -> pd.DataFrame:
+    if not 1 <= tolerance < np.inf:
+        raise InputError(
+            f"{tolerance!r} is not valid", "Use a factor of 1 or more", place="tolerance"
+        )
+    gaps, counts = task_gaps(scores.values, scores.starts, *pairs)
+    weights = mix.shares(counts)
+    # A tie is turned by its first task gap, since the order of names must change no number.
+    total, first = lead(weights, gaps), gaps[np.arange(len(gaps)), (gaps != 0).argmax(axis=1)]
+    behind = np.where(total == 0, first, total) < 0
+    a, b = np.where(behind, pairs[::-1], pairs)
+    gaps[behind] *= -1
+    total, shared = lead(weights, gaps), counts.any(axis=1)
+    shift, taken, target = least_shift(weights, gaps)
+    names = list(scores.tasks["task"])
+    without = total[:, None] - weights * gaps
+    decisive = (without < -ROUNDING * np.abs(gaps).max(axis=1, keepdims=True)) & (
+        total[:, None] > 0
+    )
+    note = None if scores.has_items else "No cross-fitted gap: it needs items."
+    table = scores.pair_keys(a, b).assign(
+        gap=total,
+        shift=np.where(shared, shift, np.nan),
+        factor=np.where(shared, least_factor(weights, gaps), np.nan),
+        shift_from=[list(compress(names, row)) for row in (taken > 0).tolist()],
+        shift_to=pd.Series(np.array(names)[target], dtype="str").where(taken.sum(axis=1) > 0),
+        decisive_tasks=[list(compress(names, row)) for row in decisive.tolist()],
+        gap_worst=worst_gap(weights, gaps, tolerance),
+        gap_crossfit=crossfit_gaps(scores, mix, (a, b), tolerance, seed)
+        if scores.has_items
+        else np.nan,
+        note=pd.Series(note, range(len(a)), "str").where(shared, "No shared items."),
+    )
+    table.attrs = {
+        "weighting": mix.name,
+        "tolerance": tolerance,
+        "tasks": len(names),
+        "notes": [CAVEAT],
+    }
+    return table

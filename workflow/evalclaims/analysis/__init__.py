@@ -1,1 +1,0 @@
-"""Tables in, tables out. Nothing here reads a file or draws."""

@@ -1,1 +1,0 @@
-"""How much of a score is the model, and how much the pipeline around it."""

@@ -1,0 +1,1 @@
+"""Typed settings, which refuse typos."""

@@ -1,0 +1,1 @@
+"""The results table, its matrix, votes, and Parquet on disk."""

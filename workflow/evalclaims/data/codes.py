@@ -1,0 +1,98 @@
+"""Text columns as integer codes, which keep large tables small and fast."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.arrays import blocks
+
+
+def used_codes(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """A categorical column's codes, and a mask of those in use, whose last entry is for null."""
+    codes, used = column.array.codes, np.zeros(len(column.cat.categories) + 1, bool)
+    used[codes] = True
+    return codes, used
+
+
+def distinct(column: pd.Series) -> list[Any]:
+    """The values of a column, without null, in order of appearance."""
+    return list(pd.Series(column.unique()).dropna())
+
+
+def encode_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Integer codes and their sorted text values, so that row order changes no code."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, used = used_codes(column)
+        values = [*column.cat.categories, None]
+    else:
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        used = np.ones(len(values), bool)
+    text = pd.Index(values, object)[used].astype("str")
+    order, levels = pd.factorize(text, sort=True, use_na_sentinel=False)
+    renumbered = np.zeros(len(used), code_type(len(levels)))
+    renumbered[used] = order
+    same = not (len(codes) and codes.min() < 0) and (order == np.flatnonzero(used)).all()
+    return codes if same else renumbered[codes], levels
+
+
+def code_type(count: int) -> np.dtype:
+    """The narrowest signed integers that can number so many values."""
+    return np.min_scalar_type(-count - 1)
+
+
+def encode(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, pd.DataFrame]:
+    """A code for each row's combination of the columns, and the combinations in sorted order."""
+    codes = np.zeros(len(frame), np.int8)
+    levels = pd.DataFrame(index=range(1))
+    for name in columns:
+        inner, values = encode_column(frame[name])
+        if len(levels) == 1:
+            codes, kept = inner, np.arange(len(values))
+        else:
+            codes, kept = combined(codes, len(levels), inner, len(values))
+        levels = levels.iloc[kept // len(values)].reset_index(drop=True)
+        levels[name] = values[kept % len(values)]
+    return codes, levels
+
+
+def combined(
+    outer: np.ndarray, outers: int, inner: np.ndarray, inners: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Codes for the pairs that occur, and each one's place among all possible pairs."""
+    pairs = outer.astype(code_type(outers * inners))
+    pairs *= inners
+    pairs += inner
+    if outers * inners > 2 * len(pairs):
+        return pd.factorize(pairs.astype(np.int64), sort=True)
+    # A table of all possible pairs is no larger than the rows, and much faster than hashing.
+    used = np.zeros(outers * inners, bool)
+    used[pairs] = True
+    number = np.cumsum(used, dtype=pairs.dtype) - 1
+    for part in blocks(len(pairs), 1):
+        pairs[part] = number[pairs[part]]
+    return pairs, np.flatnonzero(used)
+
+
+def has_repeats(frame: pd.DataFrame, columns: Sequence[str]) -> bool:
+    """Whether two rows agree in all the columns, found without listing the combinations."""
+    outer, levels = encode(frame, columns[1:])
+    inner, values = encode_column(frame[columns[0]])
+    return len(combined(outer, len(levels), inner, len(values))[1]) < len(frame)
+
+
+def constant(value: str, size: int) -> pd.Categorical:
+    """A text column with one value, at a byte a row."""
+    return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([value], dtype="str"))
+
+
+def stack(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Concatenate tables, keeping categorical columns categorical."""
+    if len(parts) == 1:
+        return parts[0]
+    kinds = {
+        name: None for part in parts for name in part.select_dtypes("category") if name[0] != "@"
+    }
+    stacked = pd.concat(parts)
+    return stacked.astype(dict.fromkeys(kinds, "str")).astype(dict.fromkeys(kinds, "category"))

@@ -1,0 +1,45 @@
+"""What is true of a table as a whole, such as its weighting or why it has no rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Self
+
+import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    """Facts travel in a table's `attrs`, and on disk in its Parquet metadata.
+
+    An analysis with more to say has a subclass.
+    """
+
+    skipped: str | None = None  # what would unlock an analysis that does not apply
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> Self:
+        names = {one.name for one in fields(cls)}
+        return cls(**{name: value for name, value in table.attrs.items() if name in names})
+
+    def onto(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The same table, now with these facts."""
+        table.attrs = dict(vars(self))
+        if self.skipped is None:
+            del table.attrs["skipped"]
+        return table
+
+
+@dataclass(frozen=True, kw_only=True)
+class IntervalFacts(Facts):
+    """For a table of weighted scores with intervals."""
+
+    weighting: str
+    confidence: float
+    sampled: str  # what the intervals take to be random
+
+
+def skipped(columns: Sequence[str], reason: str) -> pd.DataFrame:
+    """The result of an analysis that does not apply: no rows, and what would unlock it."""
+    return Facts(skipped=reason).onto(pd.DataFrame({name: [] for name in columns}))

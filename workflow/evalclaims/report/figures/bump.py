@@ -1,0 +1,91 @@
+"""Bump plots: each model's place as a condition changes."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from evalclaims.report.figures.style import INK, ROW_INCHES, label, label_inches, named
+
+# A panel of its own grows to this many lines. Beyond it, the best are drawn.
+MOST_LINES = 150
+# In a crowded plot only this many lines are coloured.
+MOST_COLOURED = 24
+
+
+def leading(
+    sweep: pd.DataFrame, x: str, at: float, most: int, always: Collection[str] = ()
+) -> pd.DataFrame:
+    """The lines to draw: the best at `x` = `at`, with `place` counted among them."""
+    rows = named(sweep)
+    distance = (rows[x] - at).abs()
+    start = rows[distance == distance.min()].nsmallest(most, "position")
+    shown = rows[rows["name"].isin([*start["name"], *always])]
+    return shown.assign(
+        place=shown.groupby(x)["position"].rank().astype(int),
+        crowd=~shown["name"].isin([*start["name"][:MOST_COLOURED], *always]),
+    )
+
+
+def panel_size(sweep: pd.DataFrame) -> tuple[float, float]:
+    """Inches for a bump plot labelled at both ends."""
+    if sweep.empty:
+        return 5, 2
+    names = named(sweep)["name"].unique()
+    return 5.4 + 2 * label_inches(names), max(3.0, 1.5 + ROW_INCHES * min(len(names), MOST_LINES))
+
+
+def _eased(lines: pd.DataFrame, x: str) -> pd.Series:
+    """Slant each step a little: on a fine grid, two lines that swap would hide each other."""
+    places = lines.pivot(index=x, columns="name", values="place")
+    steps = np.arange(len(places))
+    reach = np.minimum(np.minimum(steps, steps[::-1]), len(steps) // 60)
+    window = np.abs(steps[:, None] - steps) <= reach[:, None]
+    eased = window @ places.to_numpy() / window.sum(axis=1, keepdims=True)
+    at = places.index.get_indexer(lines[x]), places.columns.get_indexer(lines["name"])
+    return pd.Series(eased[at], lines.index)
+
+
+def bump(
+    ax: Axes,
+    lines: pd.DataFrame,
+    x: str,
+    palette: dict[str, str],
+    *,
+    total: int,
+    both_ends: bool,
+    bold: Collection[str] = (),
+) -> None:
+    """Draw the rows of `leading`. Labels are tick labels, which cannot overlap or be cut off."""
+    few_steps = lines[x].nunique() <= 15
+    lines = lines.assign(height=lines["place"] if few_steps else _eased(lines, x))
+    is_bold = lines["name"].isin(bold)
+    layers: list[tuple[pd.DataFrame, dict[str, Any]]] = [
+        (lines[lines["crowd"]], {"linewidth": 0.6, "color": "#C4C4C4"}),
+        (lines[~lines["crowd"] & ~is_bold], {"linewidth": 1.1, "alpha": 0.75 if bold else 1}),
+        (lines[is_bold], {"linewidth": 2.6}),
+    ]
+    marks = {"marker": "o" if few_steps else None, "ms": 4, "mec": "white", "mew": 0.75}
+    for rows, look in layers:
+        for (_, hue), line in rows.sort_values(x).groupby(["name", "hue"]):
+            ax.plot(
+                line[x], line["height"], clip_on=False, **{"color": palette[hue], **marks, **look}
+            )
+    first, last = (
+        lines[lines[x] == end].sort_values("place") for end in lines[x].agg(["min", "max"])
+    )
+    count = len(first)
+    ax.set(xlim=(lines[x].min(), lines[x].max()), ylim=(count + 0.6, 0.4))
+    ax.set_ylabel("Rank" if count == total else f"Rank among {count} of {total:,} models")
+    ax.spines["left"].set_visible(False)
+    left = [f"{label(row.name)}  {row.place}" for row in first.itertuples()]
+    ax.set_yticks(first["place"], left if both_ends else first["place"])
+    ax.tick_params(axis="y", length=0, pad=6)
+    right = ax.secondary_yaxis("right")
+    right.spines["right"].set_visible(False)
+    right.set_yticks(last["place"], [label(name) for name in last["name"]])
+    right.tick_params(length=0, pad=6, labelcolor=INK)
+    for text, name in zip(right.get_yticklabels(), last["name"], strict=True):
+        text.set_fontweight("bold" if name in bold else "normal")

@@ -1,0 +1,64 @@
+"""Dot plots with a labelled row per model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from evalclaims.report.figures.style import ROW_INCHES, canvas, label, label_inches
+
+MOST_ROWS, MOST_FACETS = 40, 6
+
+
+def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, list[Axes]]:
+    """Panels side by side, in which row i of a table lies at height i, from the top."""
+    figure = canvas(0.6 + 2.8 * panels + label_inches(names), 1.4 + ROW_INCHES * max(len(names), 4))
+    axes = list(figure.subplots(1, panels, squeeze=False)[0])
+    for ax in axes:
+        ax.set_ylim(len(names) - 0.4, -0.6)
+        ax.set_yticks([])
+        ax.hlines(
+            range(len(names)), 0, 1, "#EEEEEE", lw=0.6, zorder=0, transform=ax.get_yaxis_transform()
+        )
+        ax.spines["left"].set_visible(False)
+    axes[0].set_yticks(range(len(names)), map(label, names))
+    axes[0].tick_params(axis="y", length=0)
+    if total > len(names):
+        axes[0].set_ylabel(f"The first {len(names)} of {total:,}")
+    return figure, axes
+
+
+def facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[Axes]]:
+    """Panels in up to three columns, each with room for its own labelled rows."""
+    across = min(count, 3) if count != 4 else 2
+    down = -(-count // across)
+    figure = canvas(
+        across * (2.7 + label_inches(names)), 0.5 + down * (0.8 + ROW_INCHES * max(rows, 4))
+    )
+    axes = list(figure.subplots(down, across, squeeze=False, sharex=True).flat)
+    for ax in axes:
+        ax.tick_params(axis="y", length=0)
+        ax.tick_params(axis="x", labelbottom=True)
+        ax.spines["left"].set_visible(False)
+    for ax in axes[count:]:
+        ax.remove()
+    return figure, axes[:count]
+
+
+def label_rows(ax: Axes, names: Sequence[str]) -> None:
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.set_yticks(range(len(names)), map(label, names))
+
+
+def dots(ax: Axes, x: pd.Series, colour: str, name: str | None = None, **look: object) -> None:
+    finite = x.astype(float).replace([np.inf, -np.inf], np.nan)
+    ax.plot(finite, x.index, **{"marker": "o", "ms": 4, "ls": "", **look}, c=colour, label=name)  # type: ignore[arg-type]
+
+
+def whiskers(
+    ax: Axes, x: pd.Series, low: pd.Series, high: pd.Series, colour: str, name: str | None = None
+) -> None:
+    ax.hlines(x.index, low.astype(float), high.astype(float), colour, linewidth=1.4)
+    dots(ax, x, colour, name)

@@ -1,0 +1,136 @@
+"""The look that all figures share, and how they are saved."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import cycle
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from evalclaims.data.atomic import replacing
+from evalclaims.data.table import system_names
+
+# Okabe and Ito's colour-blind-safe set without its yellow, which is too pale for lines, and
+# with a grey and Tol's wine.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#666666")
+INK = "#222222"
+GREY = "#808080"
+LABEL_POINTS = 8
+ROW_INCHES = 0.17
+LONGEST_NAME = 60
+# For names in scripts that the main font lacks; whichever of these are installed.
+FALLBACK_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei"),
+    *("PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "Arial Unicode MS"),
+)
+RC: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.labelsize": 9,
+    "xtick.labelsize": LABEL_POINTS,
+    "ytick.labelsize": LABEL_POINTS,
+    "legend.fontsize": LABEL_POINTS,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), INK),
+    **dict.fromkeys(("xtick.color", "ytick.color"), INK),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.parse_math": False,  # a model may be named $x^$
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    "svg.hashsalt": "evalclaims",
+    "svg.fonttype": "none",
+}
+_NO_CLOCK: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = font_manager.get_font_names()
+    return ["DejaVu Sans", *(name for name in FALLBACK_FONTS if name in installed)]
+
+
+@cache
+def _drawable(char: str) -> str:
+    """The character, or its code point if no font has it: a blank box would hide the name."""
+    if not char.isprintable():
+        return " "
+    fonts = (font_manager.get_font(font_manager.findfont(name)) for name in _fonts())
+    known = char.isascii() or any(font.get_char_index(ord(char)) for font in fonts)
+    return char if known else f"[U+{ord(char):04X}]"
+
+
+@contextmanager
+def paper_style() -> Iterator[None]:
+    """Draw and save inside this, whatever the user's matplotlibrc says."""
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update({**RC, "font.family": [*_fonts(), "sans-serif"]})
+        yield
+
+
+def save_figure(figure: Figure, paths: Iterable[str]) -> None:
+    """Write a figure in the format of each path's suffix."""
+    # Lay out once, so that all formats agree and none pays for it again.
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for path in map(Path, paths):
+        with replacing(path) as scratch:
+            figure.savefig(
+                scratch, format=path.suffix[1:], dpi=200, metadata=_NO_CLOCK.get(path.suffix)
+            )
+
+
+def named(table: pd.DataFrame) -> pd.DataFrame:
+    """Add `name`, and `hue`: the model's family, or else the model itself."""
+    name = system_names(table)
+    return table.assign(name=name, hue=table["family"].fillna(name) if "family" in table else name)
+
+
+def colours(*tables: pd.DataFrame) -> dict[str, str]:
+    """A colour for each hue, best first, from the first of the tables that has rows.
+
+    Beyond eight hues the colours repeat, and the labels at line ends tell lines apart.
+    """
+    rows = [named(table).assign(source=i) for i, table in enumerate(tables) if not table.empty]
+    if not rows:
+        return {}
+    best = pd.concat(rows).groupby(["source", "hue"], as_index=False)["score"].max()
+    order = best.sort_values(["source", "score"], ascending=[True, False], kind="stable")["hue"]
+    return dict(zip(order.unique(), cycle(PALETTE), strict=False))
+
+
+def label(name: str) -> str:
+    """A name on one line. A very long one loses its middle, where names differ least."""
+    text = "".join(map(_drawable, name))
+    half = LONGEST_NAME // 2
+    return text if len(text) <= LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def label_inches(names: Iterable[str]) -> float:
+    """About the width of the longest label."""
+    return 0.062 * max((sum(1 if c.isascii() else 2 for c in label(n)) for n in names), default=0)
+
+
+def canvas(width: float, height: float) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def explain_skip(ax: Axes, title: str, reason: str, width: int = 55) -> None:
+    """Stand in for a panel whose analysis does not apply."""
+    ax.set_axis_off()
+    ax.set_title(title)
+    text = fill(f"Not drawn. {reason}", width)
+    ax.text(0.5, 0.5, text, ha="center", va="center", color=INK, transform=ax.transAxes)
+
+
+def not_drawn(title: str, reason: str) -> Figure:
+    figure = canvas(5, 2)
+    explain_skip(figure.subplots(), title, reason)
+    return figure

@@ -1,0 +1,1 @@
+"""Everything that makes a results table: files, logs, the testbed and language models."""

@@ -1,0 +1,90 @@
+"""The table of items: the chosen tasks, subsampled, with their images."""
+
+import base64
+import mimetypes
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.errors import InputError, listing, require_known
+from evalclaims.seeds import stream
+from evalclaims.sources.llm.files import main_file
+from evalclaims.sources.llm.formats import FORMATS
+from evalclaims.sources.llm.settings import Items
+from evalclaims.sources.notes import Notes
+from evalclaims.sources.read import provenance
+from evalclaims.sources.tables.headers import matching
+
+
+def load_items(settings: Items, with_images: bool, seed: int) -> pd.DataFrame:
+    """A row per test item, and per example that can serve as a shot (`split` is train)."""
+    main, notes = main_file(settings.format, str(settings.path)), Notes()
+    loaded = [
+        item.model_dump() | {"letters": item.offered} for item in FORMATS[settings.format](main)
+    ]
+    if not any(item["split"] == "test" for item in loaded):
+        raise InputError("it holds no test item", "Check `llm.items`", settings.path)
+    items = _of_tasks(pd.DataFrame(loaded).rename(columns={"id": "item"}), settings.tasks)
+    if (twice := items.duplicated(["task", "item"])).any():
+        raise InputError(f"the id {listing(items['item'][twice])} is repeated", "Rename it", main)
+    items["has_image"] = items["images"].map(bool)
+    tests, examples = (
+        items[items["split"] == "test"],
+        items.query("split == 'train' and ~has_image"),
+    )
+    if with_images:
+        tests = _with_all_images(tests, main, notes)
+    chosen = _sampled(tests, settings, seed)
+    notes.note(f"{len(chosen):,} of {len(tests):,} items are used.")
+    items = pd.concat([chosen, examples], ignore_index=True).astype({"cluster": "str"})
+    items["images"] = [
+        [_data_uri(main.parent / name) for name in names if with_images]
+        for names in items["images"]
+    ]
+    files = [main] if main.is_file() else sorted(main.parent.glob("*/*.csv"))
+    items.attrs = {**vars(notes), "inputs": [provenance(file) for file in files]}
+    return items
+
+
+def _of_tasks(items: pd.DataFrame, patterns: list[str]) -> pd.DataFrame:
+    tasks = items["task"][items["split"] == "test"].unique()
+    for pattern in patterns:
+        if not matching([pattern], tasks):
+            require_known(pattern, tasks, "task", "llm.items.tasks")
+    return items[items["task"].isin(matching(patterns or ["*"], tasks))]
+
+
+def _with_all_images(tests: pd.DataFrame, main: Path, notes: Notes) -> pd.DataFrame:
+    """An item whose image is missing leaves every pipeline, so that they stay paired."""
+    folder = main.parent.absolute()
+    for name in {name for names in tests["images"] for name in names}:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise InputError(
+                f"the image {name!r} lies outside its folder", "Move it beside the items", main
+            )
+    missing = tests["images"].map(lambda names: [n for n in names if not (folder / n).is_file()])
+    names, whole = sorted({*missing.explode().dropna()}), ~missing.map(bool)
+    text = f"{len(names):,} image files are missing: {listing(names, 3)}"
+    if not whole.any():
+        raise InputError(text, "Add them, or set `images: [false]`", main)
+    if names:
+        notes.warn(f"Left out {(~whole).sum():,} of {len(tests):,} items, since {text}.")
+    return tests[whole]
+
+
+def _sampled(tests: pd.DataFrame, settings: Items, seed: int) -> pd.DataFrame:
+    """Within each task. A larger sample holds the smaller, so its cached replies still serve."""
+    kept = []
+    for task, own in tests.groupby("task"):
+        count = min(max(round(settings.share * len(own)), 1), settings.per_task or len(own))
+        order = stream(seed, f"items/{task}").permutation(len(own))
+        kept.append(own.iloc[np.sort(order[:count])])
+    return pd.concat(kept)
+
+
+def _data_uri(file: Path) -> str:
+    kind = mimetypes.guess_type(file)[0] or ""
+    if not kind.startswith("image/"):
+        raise InputError("its name is not that of an image", "Use .png or .jpg", file)
+    return f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"

@@ -1,0 +1,89 @@
+"""Graded replies as a results table, with a card for each pipeline."""
+
+import pandas as pd
+
+from evalclaims.data.table import counts
+from evalclaims.sources.llm.answers import KEY
+from evalclaims.sources.llm.settings import Llm, Pipeline
+
+_EXTRACTION = {
+    "lenient": "the last answer statement, or else the last letter or number",
+    "strict": "the last answer statement",
+}
+
+
+def results_table(
+    grades: pd.DataFrame, items: pd.DataFrame, prompts: pd.DataFrame, settings: Llm
+) -> pd.DataFrame:
+    tests = items[items["split"] == "test"]
+    single = ~tests["answer"].str.contains(",")
+    about = tests[["task", "item", "cluster"]].assign(has_image=tests["has_image"].astype(float))
+    # The model of label noise needs a set of classes on every item.
+    if (tests["type"] == "choice").all():
+        about = about.assign(
+            label=tests["answer"].where(single), n_choices=tests["letters"].str.len()
+        )
+    about["flaw"] = pd.Series("several right options", tests.index).where(
+        (tests["type"] == "choice") & ~single
+    )
+    factors = pd.DataFrame(
+        {
+            "pipeline": pipeline.name,
+            "factor_prompt": pipeline.prompt,
+            "factor_shots": "+".join(map(str, pipeline.shots)) or "none",
+            "factor_images": "on" if pipeline.images else "off",
+            "factor_tools": "python" if pipeline.tools else "none",
+        }
+        for pipeline in settings.pipelines()
+    )
+    results = grades[[*KEY, "score", "prediction"]].merge(about.dropna(axis=1, how="all"))
+    results = results.merge(factors)
+    failed = int(results["score"].isna().sum())
+    results.attrs = {
+        "notes": items.attrs["notes"],
+        "warnings": [
+            *items.attrs["warnings"],
+            *[f"{failed:,} of {len(results):,} scores are null, as a call failed."] * bool(failed),
+        ],
+        "inputs": items.attrs["inputs"],
+        "counts": counts(results),
+        "cards": {p.name: _card(p, prompts, settings) for p in settings.pipelines()},
+        "baseline": min(settings.pipelines(), key=lambda pipeline: pipeline.tools).name,
+    }
+    return results
+
+
+def _card(pipeline: Pipeline, prompts: pd.DataFrame, settings: Llm) -> dict[str, str]:
+    tasks, limits = (
+        prompts[prompts["pipeline"] == pipeline.name].drop_duplicates("task"),
+        settings.sandbox,
+    )
+    shots = [f"{row.task}: {', '.join(row.shots)}" for row in tasks.itertuples() if len(row.shots)]
+    tools = (
+        f"Python in a sandbox: {limits.rounds} rounds, each of {limits.seconds:g} s, "
+        f"{limits.memory_mb} MB and {limits.output_chars} characters of output. "
+        f"The prompt starts with:\n{settings.tool_prompt}"
+    )
+    judge = settings.judge and f"{settings.judge.id}, asked:\n{settings.judge_prompt}"
+    return {
+        "prompt": settings.template(pipeline.prompt),
+        "shots": "\n".join(shots) or "none",
+        "tools": tools if pipeline.tools else "none",
+        "decoding": f"temperature 0, at most {settings.calls.max_tokens} tokens",
+        "extraction": f"{_EXTRACTION[settings.extraction]}; "
+        f"numbers within {100 * settings.tolerance:g}%",
+        "judge": judge or "none",
+    }
+
+
+def outcome_table(grades: pd.DataFrame) -> pd.DataFrame:
+    """For each model and pipeline, how many replies ended in each way. The first four add up."""
+    unparsed = (grades["score"] == 0) & grades["prediction"].isna()
+    kinds = grades[["model", "pipeline"]].assign(
+        right=grades["score"] == 1,
+        wrong=(grades["score"] == 0) & ~unparsed,
+        unparsed=unparsed,
+        failed=grades["score"].isna(),
+        **grades[["empty", "cut", "tool_runs"]],
+    )
+    return kinds.groupby(["model", "pipeline"], sort=False).sum().reset_index()

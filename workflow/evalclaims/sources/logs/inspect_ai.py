@@ -1,0 +1,260 @@
+"""Inspect AI: one log, .eval or .json, for each model and task."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evalclaims.errors import listing
+from evalclaims.sources.logs.inspect_archive import open_log
+from evalclaims.sources.logs.runs import (
+    Row,
+    Run,
+    UnusableLog,
+    answer_text,
+    as_frame,
+    as_settings,
+    digest,
+    expecting,
+    load_json,
+    model_name,
+    number_or_nan,
+    stated_only,
+)
+from evalclaims.sources.notes import Notes
+
+HARNESS = "Inspect"
+# As Inspect's value_to_float maps them: the grades in capitals only, the words in any case.
+_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+# Built-in scorers whose `answer` can be compared with the target. A second use gets a number.
+_EXTRACTS = re.compile(r"(?:choice|answer|pattern|match|exact)\d*")
+_SPREAD = re.compile(r"(?:.*_)?(?:stderr|std|var)\d*|ci(?:_.*)?")
+_UNFINISHED = {
+    "cancelled": "the evaluation was cancelled",
+    "error": "the evaluation stopped with an error",
+    "started": "the evaluation has not finished",
+}
+
+
+@dataclass(slots=True)
+class _Sample:
+    row: Row
+    target: str | None
+    errored: bool
+    # By metric. A score of None could not be read.
+    scores: dict[str, float | None]
+    answers: dict[str, str | None]
+
+
+def is_archive(path: Path, start: bytes) -> bool:
+    """Whether a zip archive is a log, by its ending or the name of its first member."""
+    return path.suffix == ".eval" or start[30:].startswith((b"_journal/", b"header.json"))
+
+
+def read(path: Path, notes: Notes) -> list[Run]:
+    with path.open("rb") as file:
+        zipped = file.read(2) == b"PK"
+    if zipped:
+        with open_log(path) as (header, samples):
+            return [_run(header, samples, path, notes)]
+    log = load_json(path)
+    with expecting(HARNESS, path, "samples"):
+        records = [
+            (f"sample {index}", one) for index, one in enumerate(log.get("samples") or [], 1)
+        ]
+    return [_run(log, records, path, notes)]
+
+
+def _run(log: Any, records: Iterable[tuple[str, Any]], path: Path, notes: Notes) -> Run:
+    with expecting(HARNESS, path, "status"):
+        _check_finished(log, path)
+    samples = []
+    for place, record in records:
+        with expecting(HARNESS, path, place):
+            samples.append(_sample(record))
+    with expecting(HARNESS, path, "results"):
+        rows = _sample_rows(samples, path, notes) + _stated(log, notes)
+    if all(math.isnan(row["score"]) for row in rows):
+        raise _unscored(samples, path)
+    if log.get("invalidated"):
+        notes.warn(f"{path} has samples that were marked invalid; their scores still count.")
+    with expecting(HARNESS, path, "eval"):
+        spec = log["eval"]
+        arguments = dict(spec.get("model_args") or {})
+        weights = (arguments.pop("revision", None), arguments.pop("model_path", None))
+        model, task = model_name(spec["model"], *weights), str(spec["task"])
+        run = Run(path, model, task, as_frame(rows).assign(**{"@file": str(path)}))
+        run.settings, run.details = _settings(log), _details(log, arguments)
+        run.identity = str(spec.get("task_id") or "") or None
+    return run
+
+
+def _check_finished(log: dict[str, Any], path: Path) -> None:
+    status = log["status"]
+    if status != "success":
+        cause = _UNFINISHED.get(status, f"the evaluation has the status {status!r}")
+        message = str((log.get("error") or {}).get("message") or "").partition("\n")[0][:100]
+        detail = f" ({message})" if message else ""
+        raise UnusableLog(cause + detail, "Finish it with `inspect eval-retry`", path)
+
+
+def _unscored(samples: list[_Sample], path: Path) -> UnusableLog:
+    if not samples:
+        return UnusableLog("the log has no samples and no results", "Run it again", path)
+    if all(sample.errored for sample in samples):
+        return UnusableLog("every sample ended in an error", "Run it again", path)
+    if any(sample.scores for sample in samples):
+        return UnusableLog("no score is a number or C/I/P/N", "Use `inspect score` again", path)
+    return UnusableLog("the log is unscored", "Score it with `inspect score`", path)
+
+
+def _sample(record: dict[str, Any]) -> _Sample:
+    choices, target = record.get("choices") or [], record.get("target")
+    row = {
+        "item": str(record["id"]),
+        "repeat": str(record.get("epoch", 1)),
+        "question": _question(record.get("input"), choices),
+        "n_choices": len(choices) or math.nan,
+    }
+    if isinstance(target, list):
+        target = ", ".join(sorted(map(str, target)))
+    sample = _Sample(row, answer_text(target), bool(record.get("error")), {}, {})
+    # The first version of the format has one score, with no name.
+    single = {"score": record["score"]} if record.get("score") else {}
+    for scorer, score in (record.get("scores") or single).items():
+        value = score["value"]
+        if isinstance(value, dict):
+            sample.scores |= {f"{scorer}/{key}": _value(one) for key, one in value.items()}
+        else:
+            sample.scores[scorer] = _value(value)
+            sample.answers[scorer] = answer_text(score.get("answer"))
+    return sample
+
+
+def _question(prompt: Any, choices: list[Any]) -> str | None:
+    """Earlier messages may be a system prompt or shots, and choices may be shuffled."""
+    if isinstance(prompt, list):
+        asked = [message["content"] for message in prompt if message.get("role") == "user"]
+        prompt = asked[-1] if asked else None
+    return digest([prompt, sorted(map(str, choices))]) if prompt else None
+
+
+def _value(value: object) -> float | None:
+    """Inspect turns what it cannot read into 0; here it is None."""
+    if value is None:
+        return math.nan
+    if isinstance(value, int | float):
+        return float(value)
+    if not isinstance(value, str):
+        return None
+    if value in _GRADES or value.lower() in _WORDS:
+        return _GRADES[value] if value in _GRADES else _WORDS[value.lower()]
+    try:
+        return float(value) if math.isfinite(float(value)) else None
+    except ValueError:
+        return None
+
+
+def _sample_rows(samples: list[_Sample], path: Path, notes: Notes) -> list[Row]:
+    if errors := sum(sample.errored for sample in samples):
+        notes.warn(
+            f"{errors:,} of {len(samples):,} samples in {path} ended in an error. "
+            "Those that Inspect did not score are missing, not 0."
+        )
+    if len({sample.row["repeat"] for sample in samples}) == 1:
+        for sample in samples:
+            del sample.row["repeat"]
+    rows = []
+    for metric in dict.fromkeys(metric for sample in samples for metric in sample.scores):
+        scores = [sample.scores.get(metric, math.nan) for sample in samples]
+        unread = {one.row["item"] for one in samples if one.scores.get(metric, 0) is None}
+        if not any(score is not None and not math.isnan(score) for score in scores):
+            if unread:
+                notes.note(stated_only(metric, "its values per sample are not numbers"))
+            continue
+        if unread:
+            notes.warn(
+                f"In {path}, the {metric!r} score of the samples {listing(sorted(unread), 5)} is "
+                "neither a number nor C/I/P/N. It is missing here, though Inspect counts it as 0."
+            )
+        rows += _metric_rows(samples, metric)
+    return rows
+
+
+def _metric_rows(samples: list[_Sample], metric: str) -> list[Row]:
+    right = [sample for sample in samples if sample.scores.get(metric) == 1]
+    comparable = _EXTRACTS.fullmatch(metric) and all(one.answers.get(metric) for one in right)
+    rows = []
+    for sample in samples:
+        row = sample.row | {"metric": metric, "score": number_or_nan(sample.scores.get(metric))}
+        if comparable and sample.target:
+            # The scorer may ignore case, punctuation and the words around the answer.
+            answer = sample.target if row["score"] == 1 else sample.answers.get(metric)
+            row |= {"label": sample.target, "prediction": answer}
+        rows.append(row)
+    return rows
+
+
+def _stated(log: dict[str, Any], notes: Notes) -> list[Row]:
+    """The plain mean takes the scorer's name; any other figure is named `scorer:metric`."""
+    results, config = log.get("results") or {}, (log.get("eval") or {}).get("config") or {}
+    scores = results.get("scores") or (
+        [results | {"name": "score"}] if "metrics" in results else []
+    )
+    rows: dict[str, Row] = {}
+    for score in scores:
+        name, scorer = score["name"], score.get("scorer")
+        base = f"{scorer}/{name}" if isinstance(scorer, str) and scorer != name else str(name)
+        reducer = _reducer(score, config)
+        metrics = score.get("metrics") or {}
+        for key, metric in metrics.items():
+            if _SPREAD.fullmatch(key) or _SPREAD.fullmatch(metric.get("group") or ""):
+                continue
+            row: Row = {"score": number_or_nan(metric["value"])}
+            row["n"] = number_or_nan(score.get("scored_samples"))
+            is_mean = key in ("accuracy", "mean") and not metric.get("params")
+            if is_mean:
+                row["stderr"] = number_or_nan((metrics.get("stderr") or {}).get("value"))
+            parts = [base, *([] if is_mean else [key]), *([reducer] if reducer else [])]
+            row["metric"] = ":".join(parts)
+            if len(parts) > 1:
+                notes.note(stated_only(row["metric"], "it is not the plain mean of the samples"))
+            rows.setdefault(row["metric"], row)
+    return list(rows.values())
+
+
+def _reducer(score: dict[str, Any], config: dict[str, Any]) -> str | None:
+    """How epochs were combined, unless by their mean."""
+    reducer = score.get("reducer") or (config.get("epochs_reducer") or ["mean"])[0]
+    return None if reducer == "mean" or (config.get("epochs") or 1) == 1 else reducer
+
+
+def _settings(log: dict[str, Any]) -> dict[str, str]:
+    spec, plan = log["eval"], log.get("plan") or {}
+    steps = "+".join(str(step["solver"]).rpartition("/")[2] for step in plan.get("steps") or [])
+    generation = (spec.get("model_generate_config") or {}) | (plan.get("config") or {})
+    solver = {"solver": steps} if steps else {}
+    return solver | as_settings(generation) | as_settings(spec.get("task_args") or {}, of_task=True)
+
+
+def _details(log: dict[str, Any], model_arguments: dict[str, Any]) -> dict[str, str]:
+    spec, steps = log["eval"], (log.get("plan") or {}).get("steps") or []
+    limits = {key: one for key, one in (spec.get("config") or {}).items() if key.endswith("_limit")}
+    roles = spec.get("model_roles") or {}
+    return as_settings(
+        {
+            **model_arguments,
+            **limits,
+            **{f"{role}_model": _role_model(one) for role, one in roles.items()},
+            "task_version": spec.get("task_version"),
+            "solver_options": [step["params"] for step in steps if step.get("params")],
+            "scorer_options": [o["options"] for o in spec.get("scorers") or [] if o.get("options")],
+        }
+    )
+
+
+def _role_model(role: Any) -> Any:
+    return [_role_model(one) for one in role] if isinstance(role, list) else role["model"]

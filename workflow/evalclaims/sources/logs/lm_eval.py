@@ -1,0 +1,226 @@
+"""lm-evaluation-harness: a results file, and a samples file for each of its tasks."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from evalclaims.errors import InputError, listing
+from evalclaims.sources.logs.lm_eval_samples import HARNESS, sample_rows
+from evalclaims.sources.logs.runs import (
+    STAMP,
+    Row,
+    Run,
+    UnusableLog,
+    as_frame,
+    as_settings,
+    digest,
+    expecting,
+    load_json,
+    model_name,
+    number,
+    number_or_nan,
+    stamp_of,
+)
+from evalclaims.sources.notes import Notes
+
+_NAME_ARGUMENTS = ("pretrained", "model", "model_id", "model_name", "path", "engine")
+_ADAPTER_ARGUMENTS = ("peft", "delta", "lora_local_path", "subfolder", "gguf_file")
+_NOT_METRICS = ("alias", "name", "sample_len", "sample_count", "samples", " ")
+_PROMPT = ("description", "doc_to_text", "doc_to_target", "doc_to_choice", "target_delimiter")
+_DATA = ("dataset_path", "dataset_name", "test_split", "validation_split")
+
+
+def pair(results: list[Path], samples: list[Path]) -> list[tuple[Path | None, list[Path]]]:
+    """One folder's results files, each with the samples files of the same time stamp."""
+    own: dict[Path, list[Path]] = {path: [] for path in results}
+    orphans = defaultdict(list)
+    for path in samples:
+        owners = [one for one in results if stamp_of(one) == stamp_of(path)]
+        if not owners and len(results) == 1 and not (stamp_of(path) and stamp_of(results[0])):
+            owners = results
+        # Without a stamp, nothing says which of several results files the samples belong to.
+        if not owners or (len(owners) > 1 and not stamp_of(path)):
+            orphans[stamp_of(path)].append(path)
+            continue
+        for owner in owners:
+            own[owner].append(path)
+    return [*own.items(), *((None, paths) for paths in orphans.values())]
+
+
+def read(results: Path | None, samples: list[Path], every_task: bool, notes: Notes) -> list[Run]:
+    """The runs of one log. Unless `every_task`, only those with a samples file."""
+    if results is None:
+        return [_run_without_results(path, notes) for path in samples]
+    log = load_json(results)
+    with expecting(HARNESS, results, "results"):
+        groups = _groups(log)
+        tasks = [task for task in dict(log["results"]) if task not in groups]
+    with expecting(HARNESS, results, "config"):
+        model = _model(log, results, notes)
+    files = _files_by_task(samples, tasks, results)
+    runs = []
+    for task in tasks if every_task else files:
+        with expecting(HARNESS, results, f"task {task!r}"):
+            config = (log.get("configs") or {}).get(task) or {}
+            rows = _stated(log, task, results, notes)
+            if task in files:
+                rows += sample_rows(files[task], config, rows, notes)
+            if not rows:
+                if log["results"][task].keys() - set(_NOT_METRICS):
+                    notes.warn(f"Left out {task!r} of {results}: it has no score.")
+                continue
+            run = Run(results, model, task, as_frame(rows, _higher(log, task, config)))
+            run.group = _top_group(task, config, groups)
+            run.settings, run.details = _settings(log, task, config), _details(log, config)
+            run.checkpoint = str((log.get("config") or {}).get("model_sha") or "") or None
+            run.identity = str(log.get("date") or stamp_of(results) or digest(log["results"]))
+            runs.append(run)
+    if not runs:
+        raise UnusableLog("the log has no scores", "Run it again without --predict_only", results)
+    return runs
+
+
+def _run_without_results(path: Path, notes: Notes) -> Run:
+    model = path.resolve().parent.name.replace("__", "/")
+    rows = sample_rows(path, {}, [], notes)
+    if not rows:
+        raise UnusableLog("its samples have no scores", "Put its results file beside it", path)
+    notes.warn(
+        f"Samples in {path.parent} have no results file, so the model is named {model!r} after the "
+        "folder, its settings are unknown, and each metric is taken to be a mean."
+    )
+    return Run(path, model, _task_in_name(path), as_frame(rows), identity=stamp_of(path))
+
+
+def _task_in_name(path: Path) -> str:
+    stem = re.sub(r"\.jsonl?(\.gz)?$", "", path.name)
+    return re.sub(f"_{STAMP.pattern}$", "", stem).removeprefix("samples_")
+
+
+def _files_by_task(samples: list[Path], tasks: list[str], results: Path) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for path in samples:
+        name = _task_in_name(path)
+        # Up to 0.4.2, the model's arguments come before the task's name.
+        fitting = [task for task in tasks if f"_{name}".endswith(f"_{task}")]
+        if not fitting or (name not in tasks and path.name.startswith("samples_")):
+            raise InputError(
+                f"its name fits no task of {results.name} ({listing(tasks)})",
+                "Name it samples_<task>_<time>.jsonl, or move it to another folder",
+                path,
+            )
+        task = max(fitting, key=len)
+        if files.setdefault(task, path) != path:
+            raise InputError(f"{files[task].name} holds the same task", "Remove one", path)
+    return files
+
+
+def _groups(log: dict[str, Any]) -> dict[str, list[str]]:
+    """Each group's members. A task outside any group is listed too, with none."""
+    members = {name: list(own) for name, own in (log.get("group_subtasks") or {}).items() if own}
+    return {name: [] for name in log.get("groups") or {}} | members
+
+
+def _top_group(task: str, config: dict[str, Any], groups: dict[str, list[str]]) -> str | None:
+    chain = [task]
+    while parents := [name for name, own in groups.items() if chain[-1] in own]:
+        if parents[0] in chain:
+            break
+        chain.append(parents[0])
+    if len(chain) > 1:
+        return chain[-1]
+    # Early 0.4 logs list no members, but a task's config names its group.
+    named = config.get("group") or []
+    names = [named] if isinstance(named, str) else named
+    return next((name for name in names if name in groups), None)
+
+
+def _arguments(value: str | dict[str, Any] | None) -> dict[str, Any]:
+    if not isinstance(value, str):
+        return dict(value or {})
+    pairs = (part.partition("=") for part in value.split(","))
+    return {name.strip(): text.strip() for name, equals, text in pairs if equals}
+
+
+def _model(log: dict[str, Any], path: Path, notes: Notes) -> str:
+    config = log.get("config") or {}
+    arguments = _arguments(config.get("model_args"))
+    base = next((arguments[name] for name in _NAME_ARGUMENTS if arguments.get(name)), None)
+    if base is None:
+        base = log.get("model_name") or config.get("model_name")
+    if not base:
+        base = path.resolve().parent.name.replace("__", "/") if stamp_of(path) else path.stem
+        if base == "results":
+            base = path.resolve().parent.name
+        notes.warn(f"{path} names no model, so it is called {base!r} after its path.")
+    revision = arguments.get("revision") or config.get("model_revision")
+    return model_name(base, revision, *(arguments.get(name) for name in _ADAPTER_ARGUMENTS))
+
+
+def _stated(log: dict[str, Any], task: str, path: Path, notes: Notes) -> list[Row]:
+    scores = log["results"][task]
+    size = ((log.get("n-samples") or {}).get(task) or {}).get("effective")
+    rows = []
+    for key, value in scores.items():
+        metric, comma, name = key.partition(",")
+        # --predict_only states 999 under the name "bypass".
+        if key in _NOT_METRICS or metric.endswith("_stderr") or metric == "bypass":
+            continue
+        score = number(None if value == "N/A" else value)
+        if score is None:
+            notes.warn(f"Left out {metric!r} of {task!r} in {path}: its score is not a number.")
+            continue
+        rows.append(
+            {
+                "metric": metric,
+                "filter": name or "none",
+                "score": score,
+                "stderr": number_or_nan(scores.get(f"{metric}_stderr{comma}{name}")),
+                "n": number_or_nan(scores.get("sample_len", size)),
+                "@file": str(path),
+            }
+        )
+    return rows
+
+
+def _higher(log: dict[str, Any], task: str, config: dict[str, Any]) -> dict[str, object]:
+    listed = {
+        str(one.get("metric")): one.get("higher_is_better")
+        for one in config.get("metric_list") or []
+    }
+    return listed | ((log.get("higher_is_better") or {}).get(task) or {})
+
+
+def _settings(log: dict[str, Any], task: str, config: dict[str, Any]) -> dict[str, str]:
+    general = log.get("config") or {}
+    shots = (log.get("n-shot") or {}).get(task, config.get("num_fewshot"))
+    generation = _arguments(config.get("generation_kwargs"))
+    generation.pop("until", None)
+    return as_settings(
+        {
+            "shots": general.get("num_fewshot") if shots is None else shots,
+            "chat_template": "yes" if log.get("chat_template") else "no",
+            "system_prompt": log.get("system_instruction"),
+            **generation,
+        }
+    )
+
+
+def _details(log: dict[str, Any], config: dict[str, Any]) -> dict[str, str]:
+    general = log.get("config") or {}
+    arguments = _arguments(general.get("model_args"))
+    naming = (*_NAME_ARGUMENTS, *_ADAPTER_ARGUMENTS, "revision")
+    return as_settings(
+        {
+            **{name: value for name, value in arguments.items() if name not in naming},
+            "backend": general.get("model"),
+            "multiturn": bool(log.get("fewshot_as_multiturn")),
+            "template": log.get("chat_template"),
+            "until": _arguments(config.get("generation_kwargs")).get("until"),
+            "task_version": (config.get("metadata") or {}).get("version"),
+            "prompt": [config.get(name) for name in _PROMPT],
+            "data": [config.get(name) for name in _DATA],
+            "filters": config.get("filter_list"),
+        }
+    )

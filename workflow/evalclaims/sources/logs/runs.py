@@ -1,0 +1,175 @@
+"""One model's run on one task, as every harness's reader returns it, and what the readers share."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evalclaims.errors import InputError
+from evalclaims.sources.files import parse_json, read_bytes
+
+Row = dict[str, Any]
+
+# The time that lm-evaluation-harness and lighteval put in the names of a run's files.
+STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:_]\d\d[-:_]\d\d(?:\.\d+)?")
+_LOWER_IS_BETTER = re.compile(
+    r"(?:.*_)?(?:perplexity|ppl|bits_per_byte|bpb|brier_score|ter|wer|cer|nll|loss)|ece_.*"
+)
+# Credentials must never reach a result, and a run with another seed is a repeat.
+_NEVER_SETTINGS = re.compile(
+    r"(?:.*_)?(?:seed|api_?key|(?:access|private)_key|token|secret|password|credentials|headers?)"
+    r"(?:_.*key|_id)?",
+    re.IGNORECASE,
+)
+# Arguments of a model that say where and how fast it ran.
+_OPERATIONAL = re.compile(
+    r"batch|device|cache(?!_dtype)|concurren|connections|retries|timeout|parallel(?!_tool)|gpu"
+    r"|max_memory|offload|swap_space|eager|trust_remote|url|host|^port$|endpoint|proxy|verbose"
+    r"|_dir$|_folder$|auth"
+)
+_LONGEST_ANSWER = 200
+
+
+class UnusableLog(InputError):
+    """A well-formed log with no scores to trust. It is left out if other logs have some."""
+
+
+@dataclass
+class Run:
+    file: Path
+    model: str
+    task: str
+    rows: pd.DataFrame
+    group: str | None = None
+    # Those that differ between runs of one model on one task name its pipelines.
+    settings: dict[str, str] = field(default_factory=dict)
+    # Lesser settings, named only if nothing else tells two runs apart.
+    details: dict[str, str] = field(default_factory=dict)
+    # Tells apart weights that were published under one name.
+    checkpoint: str | None = None
+    # The same in every copy of a log.
+    identity: str | None = None
+
+
+@contextmanager
+def expecting(harness: str, path: Path, place: str | None = None) -> Iterator[None]:
+    """Turn a missing or mistyped field into an InputError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+        cause = (
+            f"lacks the field {error}"
+            if isinstance(error, KeyError)
+            else f"has a value of the wrong kind ({str(error)[:100]})"
+        )
+        raise InputError(
+            f"this {harness} log {cause}",
+            f"Use the file as {harness} wrote it, or convert it to a table",
+            path,
+            place,
+        ) from None
+    except RecursionError:
+        raise InputError("it is nested too deeply", "Flatten it", path, place) from None
+
+
+def load_json(path: Path) -> Any:
+    return parse_json(read_bytes(path), path)
+
+
+def stamp_of(path: Path) -> str | None:
+    found = STAMP.findall(path.name)
+    return re.sub("[:_]", "-", found[-1]) if found else None
+
+
+def number(value: object) -> float | None:
+    """A scalar as a float, and null as NaN. None for text, lists and the like."""
+    if value is None:
+        return math.nan
+    return float(value) if isinstance(value, int | float) else None
+
+
+def number_or_nan(value: object) -> float:
+    return float(value) if isinstance(value, int | float) else math.nan
+
+
+def digest(value: object, size: int = 16) -> str:
+    """A short hash of any JSON value. Memory addresses, which differ in every run, are ignored."""
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", json.dumps(value, sort_keys=True, default=str))
+    return hashlib.sha256(text.encode()).hexdigest()[:size]
+
+
+def answer_text(value: object) -> str | None:
+    return None if value is None else str(value).strip()[:_LONGEST_ANSWER] or None
+
+
+def as_settings(arguments: Mapping[str, Any], *, of_task: bool = False) -> dict[str, str]:
+    """The arguments that can change a score, each as short text. A task's may have any name."""
+    return {
+        name: _short(value)
+        for name, value in arguments.items()
+        if value not in (None, "", [], {})
+        and not _NEVER_SETTINGS.fullmatch(name)
+        and (of_task or not _OPERATIONAL.search(name))
+    }
+
+
+def _short(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    plain = isinstance(value, str | int | float) and re.fullmatch(r"[\w.+/ -]{1,30}", str(value))
+    return str(value) if plain else digest(value, 6)
+
+
+def model_name(base: object, revision: object = None, *adapters: object) -> str:
+    """`base@revision+adapter`: other weights are another model."""
+    pinned = f"@{revision}" if revision not in (None, "", "main") else ""
+    return f"{base}{pinned}" + "".join(f"+{adapter}" for adapter in adapters if adapter)
+
+
+def lower_is_better(metric: str, higher: object = None) -> bool:
+    """What the log says, and otherwise what the metric's name says."""
+    return not higher if isinstance(higher, bool) else bool(_LOWER_IS_BETTER.fullmatch(metric))
+
+
+def is_mean(scores: Sequence[float], stated: float | None) -> bool:
+    known = [score for score in scores if not math.isnan(score)]
+    return bool(known) and stated is not None and abs(sum(known) / len(known) - stated) < 1e-6
+
+
+def best(values: Sequence[float]) -> int:
+    return max(range(len(values)), key=values.__getitem__)
+
+
+def keep_answers_that_agree(rows: Sequence[Row]) -> None:
+    """Remove one metric's reconstructed labels and predictions unless they explain every score."""
+    if any(
+        row.get("label") is None or (row["label"] == row["prediction"]) != row["score"]
+        for row in rows
+        if not math.isnan(row["score"])
+    ):
+        for row in rows:
+            row.pop("label", None)
+            row.pop("prediction", None)
+
+
+def stated_only(metric: str, why: str) -> str:
+    return f"The metric {metric!r} has no item scores, since {why}; only its stated score is read."
+
+
+def as_frame(rows: Sequence[Row], higher: Mapping[str, object] | None = None) -> pd.DataFrame:
+    lower = {
+        metric: lower_is_better(metric, (higher or {}).get(metric))
+        for metric in {row["metric"] for row in rows}
+    }
+    for row in rows:
+        row["lower_is_better"] = lower[row["metric"]]
+    return pd.DataFrame(rows)

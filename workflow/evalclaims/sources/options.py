@@ -1,0 +1,95 @@
+"""The options of `read`, which are also the keys of a source in the config."""
+
+import codecs
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
+
+from evalclaims.config.strict import Strict
+from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
+from evalclaims.errors import InputError, listing, require_known
+
+# Columns that only a source has. They are used up in making the results table.
+SOURCE_COLUMNS = ("metric", "successes", "trials")
+VOTE_COLUMNS = ("model_a", "model_b", "winner", "count", "cluster")
+
+
+def _as_list(given: Any) -> Any:
+    if given is None:
+        return []
+    values = list(given) if isinstance(given, list | tuple | set) else [given]
+    return [str(value).lower() if isinstance(value, bool) else value for value in values]
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+Scale = Literal["percent", "fraction", "mixed", "raw"] | PositiveFloat
+
+
+class ReadOptions(Strict):
+    """docs/inputs.md describes each."""
+
+    columns: dict[str, Names] = Field(default_factory=dict)
+    constants: dict[str, str] = Field(default_factory=dict)
+    where: dict[str, Names] = Field(default_factory=dict)
+    exclude: dict[str, Names] = Field(default_factory=dict)
+    tasks: Names = Field(default_factory=list)
+    models: Names = Field(default_factory=list)
+    metric: dict[str, Names] | Names = Field(default_factory=list)
+    scale: Scale | dict[str, Scale] | None = None
+    lower_is_better: bool | None = None
+    no_flaw: Names = Field(default_factory=list)
+    aliases: dict[str, dict[str, str]] = Field(default_factory=dict)
+    groups: dict[str, Names] = Field(default_factory=dict)
+    level: Literal["item", "task"] | None = None
+    sheet: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+
+    @field_validator("aliases", mode="before")
+    @classmethod
+    def _plain_aliases(cls, given: Any) -> Any:
+        """{old: new} is short for the same aliases of models and of tasks."""
+        if isinstance(given, dict) and given and all(isinstance(v, str) for v in given.values()):
+            return {"model": given, "task": given}
+        return given
+
+    def _known_columns(self) -> tuple[str, ...]:
+        return *TEXT, *NUMBERS, *SOURCE_COLUMNS
+
+    @model_validator(mode="after")
+    def _our_columns(self) -> Self:
+        for option in ("columns", "constants", "aliases"):
+            for name in getattr(self, option):
+                if not name.startswith(FACTOR_PREFIX):
+                    require_known(name, self._known_columns(), "results column", option)
+        try:
+            "".encode(codecs.lookup(self.encoding or "utf-8").name)
+        except LookupError:
+            raise InputError(
+                f"{self.encoding!r} is no text encoding", "Try cp1252 or gbk", place="encoding"
+            ) from None
+        return self
+
+
+class Source(ReadOptions):
+    """Files that are read with the same options."""
+
+    path: Names = Field(min_length=1)
+
+
+class VoteSource(Source):
+    """Files of pairwise votes, to which only some of the options apply."""
+
+    def _known_columns(self) -> tuple[str, ...]:
+        return *VOTE_COLUMNS, "model", "task"
+
+    @model_validator(mode="after")
+    def _for_votes(self) -> Self:
+        usable = {"path", "columns", "where", "exclude", "aliases", "sheet", "encoding"}
+        if others := self.model_fields_set - usable:
+            raise InputError(f"{listing(sorted(others))} does not apply to votes", "Remove it")
+        for name, theirs in self.columns.items():
+            require_known(name, VOTE_COLUMNS, "votes column", "columns")
+            if len(theirs) > 1:
+                raise InputError(f"{name!r} has several columns", "Name one", place="columns")
+        return self

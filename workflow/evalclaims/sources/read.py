@@ -1,0 +1,253 @@
+"""Read files into the results table."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evalclaims.config.strict import validated
+from evalclaims.data import table
+from evalclaims.data.codes import constant, distinct, encode, stack
+from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
+from evalclaims.errors import InputError, NotResultsError, listing, require_known
+from evalclaims.sources.checks import check_results
+from evalclaims.sources.logs.detect import companions, read_logs
+from evalclaims.sources.logs.pipelines import without_idle_filters
+from evalclaims.sources.metrics import choose_level, choose_metric
+from evalclaims.sources.notes import InputWarning, Notes
+from evalclaims.sources.options import ReadOptions, Source
+from evalclaims.sources.paths import expand_paths
+from evalclaims.sources.scales import check_one_scale, orient, rescale
+from evalclaims.sources.tables import cells
+from evalclaims.sources.tables.headers import SUMMARIES, matching, plain
+from evalclaims.sources.tables.rows import filtered, read_rows
+
+# In a folder, files with other endings (a licence, a script, a picture) are passed over.
+TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".xlsx")
+_SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
+
+
+def read(path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any) -> pd.DataFrame:
+    """Read tables or harness logs (a file, folder or glob, or a list) into the results table.
+
+    The options are columns, constants, where, exclude, tasks, models, metric, scale,
+    lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
+    `attrs["notes"]` says how the files were read. `attrs["warnings"]` are also raised as warnings.
+    """
+    results = read_sources([validated(Source, {**options, "path": source_paths(path)}, "read")])
+    for text in results.attrs["warnings"]:
+        warnings.warn(text, InputWarning, stacklevel=2)
+    return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
+
+
+def source_paths(path: str | os.PathLike | Sequence[str | os.PathLike]) -> list[str]:
+    if isinstance(path, pd.DataFrame):
+        raise InputError("it needs a path, not a DataFrame", "Pass the table to an analysis")
+    return [str(one) for one in (path if isinstance(path, list | tuple) else [path])]
+
+
+def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
+    """One results table from several sources. Text is categorical, to save memory."""
+    notes = Notes()
+    files = [expand_paths(source.path) for source in sources]
+    parts = [_read_source(source, own, notes) for source, own in zip(sources, files, strict=True)]
+    rows = choose_level(stack(parts), None, notes)
+    _check_rows(rows)
+    if any(source.scale is None for source in sources):
+        check_one_scale(rows)
+    factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
+    order = dict.fromkeys([*TEXT[:7], "score", *TEXT[7:], *NUMBERS, *factors])
+    kept = [
+        "model",
+        "score",
+        "prediction" if "prediction" in rows else None,
+        *table.present(rows, list(order)),
+    ]
+    results = rows[[name for name in order if name in kept]].reset_index(drop=True)
+    check_results(results, notes)
+    opened = [file for own in files for file in (*own, *companions(own))]
+    results.attrs = {
+        "notes": [_without_folders(text, opened) for text in notes.notes],
+        "warnings": [_without_folders(text, opened) for text in notes.warnings],
+        "counts": table.counts(results),
+        "inputs": [provenance(file) for file in opened],
+    }
+    return results
+
+
+def _without_folders(text: str, files: list[Path]) -> str:
+    """Notes are stored with the results, which hold no path of the machine that made them."""
+    for folder in sorted({str(file.parent) for file in files if file.is_absolute()}, reverse=True):
+        text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != os.sep else text
+    return text
+
+
+def provenance(file: Path) -> dict[str, str]:
+    with file.open("rb") as content:
+        return {"file": file.name, "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
+
+
+def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFrame:
+    logs, others = read_logs(files, notes)
+    named = {Path(path).expanduser() for path in source.path}
+    parts = [_tidy(filtered(stack(logs), source, {}, notes), source)] if logs else []
+    tables = [f for f in others if f.name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)]
+    if passed := [file.name for file in others if file not in named and file not in tables]:
+        notes.note(f"Passed over, as neither tables nor logs: {listing(passed)}.")
+    if logs and (beside := [file.name for file in tables if file not in named]):
+        notes.warn(f"Left out beside the logs: {listing(beside)}. Name them to read them.")
+    for file in others:
+        if file in named or (file in tables and not logs):
+            try:
+                rows = read_rows(file, source, notes)
+            except NotResultsError as error:
+                if file in named or len(tables) == 1:
+                    raise
+                notes.warn(f"Left out {file.name}: {error.cause}.")
+                continue
+            rows["@file"] = constant(str(file), len(rows))
+            parts.append(_scored(_tidy(rows, source), notes))
+    if not parts:
+        raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
+    rows = _select(stack(parts), source, notes)
+    rows = without_idle_filters(choose_metric(rows, source, notes))
+    rows = choose_level(rows, source.level, notes)
+    return _grouped(orient(rescale(rows, source.scale), source, notes), source.groups)
+
+
+def _tidy(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    """Add the constants, and make text categorical under its aliases."""
+    rows = rows.copy(deep=False)
+    for name, value in options.constants.items():
+        rows[name] = constant(value, len(rows))
+        if name in NUMBERS:
+            rows[name] = cells.as_numbers(rows[name], ".")[0]
+    for name in rows:
+        if name in (*TEXT, "metric") or name.startswith(FACTOR_PREFIX):
+            aliases = options.aliases.get(name, {})
+            rows[name] = cells.renamed(cells.as_text(rows[name]), lambda v, a=aliases: a.get(v, v))  # type: ignore[misc]
+    if "flaw" in rows:
+        sound = _SOUND | {value.casefold() for value in options.no_flaw}
+        rows["flaw"] = cells.renamed(rows["flaw"], lambda v: None if v.casefold() in sound else v)
+    if "question" in rows:
+        if "item" not in rows:
+            rows["item"] = rows["question"]
+        rows["question"] = cells.renamed(rows["question"], _fingerprint)
+    if "split" in rows:
+        rows["split"] = cells.renamed(
+            rows["split"], lambda v: v.lower() if v.lower() in ("test", "train") else v
+        )
+    return rows
+
+
+def _fingerprint(question: str) -> str:
+    """A long question as a short hash: only its identity is needed."""
+    if len(question) <= 40:
+        return question
+    return hashlib.sha256(" ".join(question.split()).encode()).hexdigest()[:16]
+
+
+def _scored(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+    """Without a score, it is whether the prediction equals the label. No answer is wrong."""
+    if "score" in rows:
+        return rows
+    # Each distinct pair is compared once.
+    codes, pairs = encode(rows, ["label", "prediction"])
+    label, prediction = pairs["label"], pairs["prediction"]
+    numbers = [pd.to_numeric(side, errors="coerce") for side in (label, prediction)]
+    right = (label == prediction) | (numbers[0] == numbers[1])
+    if (
+        label.notna().any()
+        and prediction.notna().any()
+        and not (right.any() or prediction.isin(label.dropna()).any())
+    ):
+        raise InputError(
+            f"no prediction ({listing(prediction.dropna().unique(), 4)}) is any of the labels "
+            f"({listing(label.dropna().unique(), 4)})",
+            "Write both alike, for example with aliases={'label': {'0': 'A', ...}}",
+            rows["@file"].iloc[0],
+        )
+    notes.note("The score is whether the prediction equals the label.")
+    if (
+        cased := (~right & (label.str.casefold() == prediction.str.casefold()))
+        .to_numpy()[codes]
+        .sum()
+    ):
+        notes.warn(
+            f"{cased:,} predictions differ from their label only in case, and count as wrong."
+        )
+    return rows.assign(score=right.astype(float).where(label.notna()).to_numpy()[codes])
+
+
+def _select(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    """Keep the tasks and models asked for. Unasked, leave out rows that summarise others."""
+    for column, patterns in (("task", options.tasks), ("model", options.models), ("item", None)):
+        if column not in rows:
+            continue
+        names = distinct(rows[column])
+        if patterns:
+            # A wide table's columns were picked in any letter case, and may have an alias by now.
+            aliases = options.aliases.get(column, {})
+            wanted = [*patterns, *(aliases[old] for old in matching(patterns, aliases))]
+            folded = {pattern.casefold() for pattern in wanted}
+            keep = matching(wanted, names) + [name for name in names if name.casefold() in folded]
+            for pattern in patterns:
+                if not matching([pattern.casefold()], [n.casefold() for n in (*names, *aliases)]):
+                    require_known(pattern, names, column, f"{column}s")
+        else:
+            keep = [
+                name for name in names if len(name) > 12 or plain(name) not in SUMMARIES
+            ] or names
+        if dropped := sorted(set(names) - set(keep)):
+            if patterns:
+                notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
+            else:
+                notes.warn(
+                    f"Left out the {column} {listing(dropped)}, which summarises the others."
+                )
+            rows = rows[~rows[column].isin(dropped)]
+    return rows
+
+
+def _grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
+    if not groups:
+        return rows
+    tasks = distinct(rows["task"]) if "task" in rows else []
+    group_of: dict[str, str] = {}
+    for group, patterns in groups.items():
+        members = matching(patterns, tasks)
+        if not members:
+            require_known(patterns[0], tasks, "task that matches", f"groups.{group}")
+        if shared := group_of.keys() & members:
+            raise InputError(
+                f"{listing(sorted(shared))} would be in two groups",
+                "Narrow the patterns",
+                place=f"groups.{group}",
+            )
+        group_of |= dict.fromkeys(members, group)
+    codes, known = encode(rows, table.present(rows, ("task", "group")))
+    group = known["task"].map(group_of).astype("str")
+    group = group.fillna(known["group"]) if "group" in known else group
+    return rows.assign(group=pd.Categorical(group)[codes])
+
+
+def _check_rows(rows: pd.DataFrame) -> None:
+    """The checks of any results table, and the file to which their row numbers refer."""
+    for part in (
+        [rows]
+        if rows["@file"].nunique() == 1
+        else [*(p for _, p in rows.groupby("@file", observed=True)), rows]
+    ):
+        try:
+            table.check_columns(part)
+            table.check_key(part.drop(columns="@%", errors="ignore"))
+        except InputError as error:
+            files = part["@file"].unique()
+            where = files[0] if len(files) == 1 else listing(files, 3)
+            raise InputError(error.cause, error.remedy, where, error.place) from None
+    if rows["score"].isna().all():
+        raise InputError("every score is missing", "Check the score column", rows["@file"].iloc[0])

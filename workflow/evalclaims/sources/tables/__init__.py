@@ -1,0 +1,1 @@
+"""Long and wide tables, as people save them."""

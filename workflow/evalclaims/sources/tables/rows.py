@@ -1,0 +1,225 @@
+"""A long or wide table, as rows with our column names."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.codes import encode, stack
+from evalclaims.data.schema import NUMBERS
+from evalclaims.errors import InputError, NotResultsError, listing, suggestion
+from evalclaims.sources.notes import Notes
+from evalclaims.sources.options import ReadOptions
+from evalclaims.sources.tables import cells, wide
+from evalclaims.sources.tables.grids import read_grid
+from evalclaims.sources.tables.headers import METRICS, find_column, is_familiar, plain, recognise
+
+MOST_TRIALS = 50_000_000
+Mapped = dict[str, list[str]]
+
+
+def read_rows(path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    """One file's rows. Its unused columns follow as "@name", to explain a repeated key."""
+    try:
+        grid = read_grid(path, options, notes)
+        if grid.empty:
+            raise InputError("it has no rows", "Check the file")
+        return _rows(_with_origin(grid, path, options), path, options, notes)
+    except InputError as error:
+        raise type(error)(error.cause, error.remedy, error.file or path, error.place) from None
+
+
+def _with_origin(grid: pd.DataFrame, path: Path, options: ReadOptions) -> pd.DataFrame:
+    """Add those of the columns @file, @folder and @row that `columns=` asks for."""
+    origin = {"@file": _stem(path), "@folder": path.resolve().parent.name, "@row": grid.index}
+    wanted = {name for names in options.columns.values() for name in names}
+    return grid.assign(**{name: value for name, value in origin.items() if name in wanted})
+
+
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def filtered(
+    rows: pd.DataFrame, options: ReadOptions, mapped: Mapped, notes: Notes
+) -> pd.DataFrame:
+    """Apply `where=` and `exclude=`, which name columns by the file's names or by ours."""
+    for option, verb in (("where", "Kept"), ("exclude", "Left out")):
+        for name, wanted in getattr(options, option).items():
+            own = mapped[name][0] if name in mapped and name not in rows else name
+            values = cells.as_text(rows[find_column(own, rows.columns, option)])
+            seen = list(values.cat.categories)
+            marks = {"true", "false"} & {value.lower() for value in wanted}
+            hit = values.isin([v for v in seen if v in wanted or v.lower() in marks])
+            if option == "where" and not hit.any():
+                cause = f"no row has {listing(wanted)} in {own!r}"
+                raise InputError(cause, suggestion(wanted[0], seen), place=option)
+            notes.note(f"{verb} the {hit.sum():,} rows whose {own!r} is {listing(wanted)}.")
+            rows = rows[hit if option == "where" else ~hit]
+    return rows
+
+
+def _require_results(grid: pd.DataFrame, options: ReadOptions) -> None:
+    named = [*(n for names in options.columns.values() for n in names), *options.models]
+    folded = {name.casefold() for name in named if not name.startswith("@")}
+    familiar = any(is_familiar(name) or name.casefold() in folded for name in grid)
+    kinds = (cells.column_kind(grid[name]) for name in grid if not name.startswith("@"))
+    if not familiar and "numbers" not in kinds:
+        raise NotResultsError(
+            "no column is recognised as a model, a task or a score",
+            f"Name them with columns=; the columns are {listing(grid.columns, 30)}",
+            place="header",
+        )
+
+
+def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    _require_results(grid, options)
+    mapped = recognise(list(grid.columns), options)
+    if (
+        "size" in mapped.keys() - options.columns
+        and cells.column_kind(grid[mapped["size"][0]]) != "numbers"
+    ):
+        del mapped["size"]  # "7B" or "small": a description, and no analysis needs it
+    grid = filtered(grid, options, mapped, notes)
+    if "winner" in map(plain, grid.columns) and "score" not in mapped:
+        raise InputError("it holds pairwise votes", "Read it with `kind: votes` or read_votes")
+    across, scored = _layout(grid, mapped, options, notes)
+    mapped.pop("score", None)
+    mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
+    numeric = {
+        ours: mapped[ours][0] for ours in (*NUMBERS, "successes", "trials") if ours in mapped
+    }
+    predicted = across == "model" and "label" in mapped and _hold_answers(grid, scored)
+    decimal = options.decimal or cells.decimal_mark(
+        [grid[name] for name in (*numeric.values(), *scored)]
+    )
+    rows = pd.DataFrame(index=grid.index)
+    for ours, theirs in mapped.items():
+        rows[ours] = (
+            cells.as_numbers(grid[theirs[0]], decimal)[0]
+            if ours in numeric
+            else _name(grid, theirs)
+        )
+    if across != "model" and "model" not in rows and "model" not in options.constants:
+        notes.warn(f"{path.name} has no model column, so its model is named {_stem(path)!r}.")
+        rows["model"] = _stem(path)
+    used = {*scored, *(name for names in mapped.values() for name in names)}
+    rows = rows.assign(**{f"@{name}": grid[name] for name in grid if name not in used})
+    renamed = [
+        f"{ours} from {listing(theirs)}" for ours, theirs in mapped.items() if theirs != [ours]
+    ]
+    if renamed:
+        notes.note(f"Columns: {'; '.join(renamed)}.")
+    if not scored:
+        return _repeats(rows) if "successes" in rows else rows
+    parts = []
+    for name in scored:
+        part = rows.assign(**{across: name}) if across else rows
+        if predicted:
+            parts.append(part.assign(prediction=cells.as_text(grid[name])))
+        else:
+            score, percent = cells.as_numbers(grid[name], decimal)
+            parts.append(part.assign(score=score, **{"@%": percent}))
+    return stack(parts)
+
+
+def _layout(
+    grid: pd.DataFrame, mapped: Mapped, options: ReadOptions, notes: Notes
+) -> tuple[str | None, list[str]]:
+    """The columns that hold scores, and what their names are: tasks, models or metrics."""
+    used = {name for names in mapped.values() for name in names}
+    free = [name for name in grid if name not in used and not name.startswith("@")]
+    has = {*mapped, *options.constants}
+    named = [name for name in free if plain(name) in METRICS]
+    if "score" in options.columns:
+        return None, mapped["score"][:1]
+    if options.metric and "metric" not in has:
+        lists = options.metric.values() if isinstance(options.metric, dict) else [options.metric]
+        wanted = [name for names in lists for name in names]
+        folded = {name.casefold() for name in wanted}
+        found = [name for name in grid if name.casefold() in folded]
+        return "metric", found or [find_column(wanted[0], grid.columns, "metric")]
+    if "model" in has and options.tasks and not {"task", "item"} & has:
+        return "task", _wide(grid, free, options, "tasks", notes)
+    if "model" not in has and options.models:
+        return "model", _wide(grid, free, options, "models", notes)
+    if "score" in mapped or named:
+        scored = mapped.get("score") or named
+        if not {"task", "item", "metric", "question"} & has:
+            _refuse_rival_scores(grid, [name for name in free if name not in named], scored)
+        return (None, scored[:1]) if "score" in mapped or "metric" in has else ("metric", scored)
+    if {"successes", "trials"} <= has or {"label", "prediction"} <= has:
+        return None, []
+    if "model" in has and not {"task", "item"} & mapped.keys() and "task" not in has:
+        return "task", _wide(grid, free, options, "tasks", notes)
+    if "model" not in has and {"task", "item", "question", "pipeline"} & has:
+        return "model", _wide(grid, free, options, "models", notes)
+    lacking = "score" if "model" in has else "model"
+    raise InputError(
+        f"no column is recognised as the {lacking}",
+        f"Name it with columns={{{lacking!r}: ...}}; the columns are {listing(grid.columns, 30)}",
+        place="header",
+    )
+
+
+def _wide(
+    grid: pd.DataFrame, free: list[str], options: ReadOptions, option: str, notes: Notes
+) -> list[str]:
+    patterns = getattr(options, option)
+    if patterns:
+        names = wide.chosen_columns(grid, free, patterns, option)
+    else:
+        names = wide.score_columns(grid, free, option, options.decimal, notes)
+    notes.note(f"Columns taken as {option}: {listing(names, 30)}.")
+    return names
+
+
+def _refuse_rival_scores(grid: pd.DataFrame, free: list[str], scored: list[str]) -> None:
+    rivals = [
+        n for n in free if not wide.is_metadata(n) and cells.column_kind(grid[n]) == "numbers"
+    ]
+    if rivals:
+        raise InputError(
+            f"it is unclear whether the scores are in {listing(scored)} or in {listing(rivals)}",
+            "List the task columns with tasks=, or name one column with metric=",
+            place="header",
+        )
+
+
+def _hold_answers(grid: pd.DataFrame, columns: list[str]) -> bool:
+    return any(cells.column_kind(grid[name]) in ("text", "mixed") for name in columns)
+
+
+def _name(grid: pd.DataFrame, columns: list[str]) -> pd.Series:
+    """Several columns form one name: "llama (bfloat16)"."""
+    parts = pd.DataFrame({name: cells.as_text(grid[name]) for name in columns})
+    if len(columns) == 1:
+        return parts[columns[0]]
+    codes, combinations = encode(parts, columns)
+    first = combinations.pop(columns[0])
+    rest = combinations.apply(lambda row: ", ".join(row.dropna()), axis=1).astype("str")
+    names = first.where(rest == "", first + " (" + rest + ")")
+    return pd.Series(pd.Categorical(names).take(codes), grid.index)
+
+
+def _repeats(rows: pd.DataFrame) -> pd.DataFrame:
+    """Successes out of trials: repeats of an item, or a task's score and number of items."""
+    successes, trials = rows.pop("successes").to_numpy(), rows.pop("trials").to_numpy()
+    unknown = np.isnan(successes + trials) | (trials == 0)
+    sound = (successes % 1 == 0) & (trials % 1 == 0) & (successes >= 0) & (successes <= trials)
+    bad = ~(sound | np.isnan(successes + trials)) | (np.nancumsum(trials) > MOST_TRIALS)
+    if bad.any():
+        at = bad.argmax()
+        raise InputError(
+            f"{successes[at]:g} successes in {trials[at]:g} trials cannot be read",
+            f"Give whole numbers with successes <= trials, and {MOST_TRIALS:,} trials at most",
+            place=f"row {rows.index[at]}",
+        )
+    counts = np.where(unknown, 1, trials).astype(int)
+    successes = np.where(unknown, np.nan, successes)
+    if "item" not in rows and "question" not in rows:
+        return rows.assign(score=successes / counts, n=np.where(unknown, np.nan, trials))
+    source = np.repeat(np.arange(len(rows)), counts)
+    repeat = np.arange(len(source)) - (np.cumsum(counts) - counts)[source]
+    score = np.where(unknown[source], np.nan, repeat < successes[source])
+    return rows.iloc[source].assign(repeat=(repeat + 1).astype(str), score=score)

@@ -1,0 +1,87 @@
+"""Which columns of a wide table hold scores. Averages, ranks, sizes and dates must not."""
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.errors import InputError, listing
+from evalclaims.sources.notes import Notes
+from evalclaims.sources.tables.cells import as_numbers, column_kind, decimal_mark
+from evalclaims.sources.tables.headers import SUMMARIES, find_column, matching, plain
+
+# A name with one of these words is suspect; a name made only of these and fillers is metadata.
+_TELLTALE = SUMMARIES | set(
+    "rank ranking size params param parameters flops cost price latency tokens votes likes "
+    "hearts downloads stderr std se sd ci err diff delta raw count elo seed unnamed index".split()
+)
+_METADATA = _TELLTALE | set(
+    "date year release released context length n id no nr version time score column".split()
+)
+_FILLERS = set("model models data pretraining training active num of in per b m t k usd kg".split())
+
+
+def chosen_columns(
+    grid: pd.DataFrame, free: list[str], patterns: list[str], option: str
+) -> list[str]:
+    """The columns that `tasks=` or `models=` names."""
+    found = [matching([p], free) or [find_column(p, grid.columns, option)] for p in patterns]
+    return list(dict.fromkeys(name for names in found for name in names))
+
+
+def is_metadata(name: str) -> bool:
+    words = {word for word in plain(name).split("_") if word and not word[0].isdigit()}
+    return name == "#" or (bool(words & _METADATA) and words <= _METADATA | _FILLERS)
+
+
+def score_columns(
+    grid: pd.DataFrame, free: list[str], option: str, decimal: str | None, notes: Notes
+) -> list[str]:
+    """The columns that clearly hold scores; an error that asks for `option` if one is unclear."""
+    kinds = {name: column_kind(grid[name]) for name in free if not is_metadata(name)}
+    numeric = [name for name, kind in kinds.items() if kind == "numbers"]
+    marks = [name for name, kind in kinds.items() if kind == "marks"]
+    decimal = decimal or decimal_mark([grid[name] for name in numeric])
+    unclear = {
+        name: "is named like a summary or a property"
+        for name in numeric
+        if option == "tasks" and set(plain(name).split("_")) & _TELLTALE
+    }
+    if not unclear:
+        values = pd.DataFrame({name: as_numbers(grid[name], decimal)[0] for name in numeric})
+        unclear = _suspects(values)
+        # Beside 0/1 scores, true/false is a score too. Beside other numbers it is a property.
+        if (values.isin([0, 1]) | values.isna()).all(axis=None):
+            numeric = [name for name in free if name in numeric + marks]
+    if unclear or not numeric:
+        reasons = "; ".join(f"{name!r} {why}" for name, why in list(unclear.items())[:3])
+        raise InputError(
+            f"it is unclear which columns are {option}: {reasons or 'none holds scores'}",
+            f"List them with {option}=, from {listing(numeric or free, 30)}, "
+            "or name one column of scores with columns={'score': ...}",
+            place="header",
+        )
+    others = [name for name in free if name not in numeric]
+    say = (
+        notes.warn if any(kinds.get(name) in ("empty", "mixed") for name in others) else notes.note
+    )
+    if others:
+        say(f"Not taken as {option}: {listing(others, 30)}.")
+    return numeric
+
+
+def _suspects(values: pd.DataFrame) -> dict[str, str]:
+    """Columns whose values give them away, whatever their name."""
+    reasons = {}
+    tops = values.abs().max()
+    total = values.sum(axis=1, skipna=False)
+    rounding = 0.0051 if tops.median() > 1 else 0.00051
+    varied = values.shape[1] >= 3 and values.std(axis=1).max() > 4 * rounding
+    for name, column in values.items():
+        given = column.dropna()
+        others = (total - column) / max(values.shape[1] - 1, 1)
+        if len(given) >= 3 and np.array_equal(np.sort(given), np.arange(1, len(given) + 1)):
+            reasons[str(name)] = "counts like a rank"
+        elif tops[name] > 100 >= tops.drop(name).max():
+            reasons[str(name)] = "is far larger than the other columns"
+        elif varied and others.count() >= 3 and (column - others).abs().max() <= rounding:
+            reasons[str(name)] = "equals the mean of the other columns"
+    return reasons

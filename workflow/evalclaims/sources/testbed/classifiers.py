@@ -1,0 +1,104 @@
+"""Train the classifiers, cache their predictions and score them."""
+
+import json
+import pickle
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import pandas as pd
+from scipy.special import expit
+from sklearn.base import is_classifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+from evalclaims.errors import InputError, require_known
+from evalclaims.seeds import stream
+from evalclaims.sources.testbed.data import features
+from evalclaims.sources.testbed.settings import Classifier
+
+
+def build(name: str, spec: Classifier, seed: int, draw: str = "main") -> Any:
+    """An unfitted estimator, seeded by its own name unless the config gives a `random_state`."""
+    place = f"testbed.classifiers.{name}"
+    try:
+        estimator = pkgutil.resolve_name(spec.estimator)()
+        usable = is_classifier(estimator)
+    except (ImportError, AttributeError, TypeError, ValueError):
+        usable = False
+    if not usable:
+        raise InputError(
+            f"{spec.estimator!r} is not a scikit-learn classifier",
+            "Give its full import path, such as sklearn.naive_bayes.GaussianNB",
+            "config",
+            f"{place}.estimator",
+        )
+    known = estimator.get_params()
+    for key in spec.params:
+        require_known(key, known, "parameter", f"config, {place}.params")
+    if "random_state" in known:
+        rng = stream(seed, f"testbed/classifier/{draw}/{name}")
+        estimator.set_params(random_state=int(rng.integers(2**31)))
+    estimator.set_params(**spec.params)
+    return make_pipeline(StandardScaler(), estimator) if spec.scale else estimator
+
+
+def fit(name: str, spec: Classifier, data: pd.DataFrame, seed: int, draw: str = "main") -> Any:
+    """An estimator fitted on the training rows."""
+    estimator, rows = build(name, spec, seed, draw), data[data["split"] == "train"]
+    try:
+        return estimator.fit(features(rows), rows["label"])
+    except ValueError as error:
+        raise InputError(
+            f"it cannot be fitted: {str(error).rstrip('.')}",
+            "Correct its `params`",
+            "config",
+            f"testbed.classifiers.{name}",
+        ) from None
+
+
+def train(
+    data: pd.DataFrame,
+    specs: Mapping[str, Classifier],
+    seed: int,
+    draw: str = "main",
+    threads: int = 1,
+) -> pd.DataFrame:
+    """A row per classifier: name, family, hyperparameters (JSON) and the pickled estimator."""
+
+    def row(name: str, spec: Classifier) -> dict[str, object]:
+        return {
+            "name": name,
+            "family": spec.family or name,
+            "hyperparameters": json.dumps(spec.model_dump(exclude={"family"}), sort_keys=True),
+            "estimator": pickle.dumps(fit(name, spec, data, seed, draw)),
+        }
+
+    return pd.DataFrame(_in_threads(row, specs.items(), threads))
+
+
+def predict(classifiers: pd.DataFrame, data: pd.DataFrame, threads: int = 1) -> pd.DataFrame:
+    """Each classifier's prediction and probability of class 1, for training and test items."""
+    x = features(data)
+
+    def rows(name: str, family: str, pickled: bytes) -> pd.DataFrame:
+        estimator = pickle.loads(pickled)
+        if hasattr(estimator, "predict_proba"):
+            probability = estimator.predict_proba(x)[:, 1]
+        else:
+            # Uncalibrated, which is enough: the NLL only breaks ties.
+            probability = expit(estimator.decision_function(x))
+        return data[["item"]].assign(
+            model=name, family=family, prediction=estimator.predict(x), probability=probability
+        )
+
+    each = classifiers[["name", "family", "estimator"]].itertuples(index=False)
+    return pd.concat(_in_threads(rows, each, threads), ignore_index=True)
+
+
+def _in_threads(work: Callable[..., Any], arguments: Iterable[tuple], threads: int) -> list[Any]:
+    """A classifier per thread. BLAS gets one each, so sums keep their order on any core count."""
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(lambda these: work(*these), arguments))

@@ -1,0 +1,144 @@
+"""Read pairwise votes: Arena-style or left and right, as single votes or as counts."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.config.strict import validated
+from evalclaims.data.votes import CLUSTERS, LABELS, Votes
+from evalclaims.errors import InputError, listing
+from evalclaims.sources.checks import warn_of_similar_names
+from evalclaims.sources.notes import InputWarning, Notes
+from evalclaims.sources.options import VoteSource
+from evalclaims.sources.paths import expand_paths
+from evalclaims.sources.read import provenance, source_paths
+from evalclaims.sources.tables import cells
+from evalclaims.sources.tables.grids import read_grid
+from evalclaims.sources.tables.headers import find_column, plain
+from evalclaims.sources.tables.rows import filtered
+
+_NAMES = {
+    "model_a": ("model_a", "left", "model_1", "model_x"),
+    "model_b": ("model_b", "right", "model_2", "model_y"),
+    "winner": ("winner", "outcome", "vote"),
+    "count": ("count", "votes", "n_votes", "n", "weight"),
+    "cluster": CLUSTERS,
+}
+# Tables with a column for each outcome, in the order of LABELS.
+_TALLIES = (("wins_b", "ties", "wins_a"), ("winner_model_b", "winner_tie", "winner_model_a"))
+
+
+def read_votes(
+    path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any
+) -> pd.DataFrame:
+    """Read votes into the columns model_a, model_b and winner, with count and cluster if given.
+
+    The options are columns, where, exclude, aliases, sheet and encoding (docs/ratings.md).
+    """
+    source = validated(VoteSource, {**options, "path": source_paths(path)}, "read_votes")
+    votes = read_vote_sources([source])
+    for text in votes.attrs["warnings"]:
+        warnings.warn(text, InputWarning, stacklevel=2)
+    return votes
+
+
+def read_vote_sources(sources: Sequence[VoteSource]) -> pd.DataFrame:
+    notes = Notes()
+    files = [(file, source) for source in sources for file in expand_paths(source.path)]
+    parts = [_read_file(file, source, notes) for file, source in files]
+    if len({"cluster" in part for part in parts}) > 1:
+        raise InputError(
+            "only some of the files name a prompt or cluster",
+            "Add it to all, or ignore it with columns={'cluster': []}",
+            listing(file for file, _ in files),
+        )
+    votes = pd.concat(parts, ignore_index=True)
+    if "count" in votes:  # the rows of a file without counts are single votes
+        votes["count"] = votes["count"].fillna(1).astype(int)
+    warn_of_similar_names(list({*votes["model_a"], *votes["model_b"]}), "model", notes)
+    votes.attrs = {
+        "notes": notes.notes,
+        "warnings": notes.warnings,
+        "counts": vote_counts(votes),
+        "inputs": [provenance(file) for file, _ in files],
+    }
+    return votes
+
+
+def vote_counts(votes: pd.DataFrame) -> dict[str, int]:
+    models = pd.concat([votes["model_a"], votes["model_b"]]).nunique()
+    return {
+        "models": models,
+        "votes": int(votes["count"].sum() if "count" in votes else len(votes)),
+    }
+
+
+def _read_file(path: Path, source: VoteSource, notes: Notes) -> pd.DataFrame:
+    try:
+        grid = read_grid(path, source, notes)
+        mapped = _recognise(list(grid.columns), source)
+        grid = filtered(grid, source, {ours: [theirs] for ours, theirs in mapped.items()}, notes)
+        votes = pd.DataFrame(
+            {ours: _column(grid[theirs], ours, source) for ours, theirs in mapped.items()}
+        )
+        if "winner" not in votes:
+            votes = _from_tallies(votes, grid)
+        votes["winner"] = np.array(LABELS)[Votes.of(votes).halves]
+    except InputError as error:
+        raise InputError(error.cause, error.remedy, error.file or path, error.place) from None
+    notes.note(f"Columns: {', '.join(f'{ours} = {theirs!r}' for ours, theirs in mapped.items())}.")
+    return votes
+
+
+def _recognise(columns: list[str], source: VoteSource) -> dict[str, str]:
+    by_plain, mapped = {plain(name): name for name in columns}, {}
+    for ours, usual in _NAMES.items():
+        given = source.columns.get(ours, [by_plain[name] for name in usual if name in by_plain])
+        if given:
+            mapped[ours] = find_column(given[0], columns, "columns")
+        elif ours in ("model_a", "model_b"):
+            raise InputError(
+                f"no column names {ours}", f"Map one of {listing(columns)} to it with columns="
+            )
+    return mapped
+
+
+def _column(column: pd.Series, ours: str, source: VoteSource) -> pd.Series:
+    if ours == "count":
+        return pd.Series(_counts(column), column.index)
+    aliases = source.aliases.get("model" if ours.startswith("model") else ours, {})
+    if ours == "winner":  # it may be a model's name
+        aliases = source.aliases.get("model", {}) | aliases
+    return cells.renamed(cells.as_text(column), lambda name: aliases.get(name, name)).astype("str")
+
+
+def _counts(column: pd.Series) -> np.ndarray:
+    doubtful = column.isna() | column.astype("str").str.fullmatch(r"\s*(\d{1,3}\.\d{3})?\s*")
+    if doubtful.any():
+        raise InputError(
+            "the count is empty, or has a point that may group thousands",
+            "Write a whole number, in digits only",
+            place=f"row {column.index[doubtful.argmax()]}, column {column.name!r}",
+        )
+    return cells.as_numbers(column, ".")[0]
+
+
+def _from_tallies(votes: pd.DataFrame, grid: pd.DataFrame) -> pd.DataFrame:
+    by_plain = {plain(name): name for name in grid}
+    for names in _TALLIES:
+        if names[0] in by_plain and names[2] in by_plain:
+            parts = [
+                votes.assign(winner=label, count=_counts(grid[by_plain[name]]))
+                for label, name in zip(LABELS, names, strict=True)
+                if name in by_plain
+            ]
+            return pd.concat(parts).sort_index(kind="stable").query("count != 0")
+    raise InputError(
+        "no column names the winner",
+        f"Map one of {listing(grid.columns)} to `winner`, or give wins_a, wins_b and ties",
+    )

@@ -1,0 +1,1 @@
+"""The scale, the sampling model, and the intervals and tests that all analyses share."""

@@ -1,0 +1,130 @@
+"""Intervals and tests. docs/methods.md gives each one's assumptions and source."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from evalclaims.data.arrays import divide
+from evalclaims.stats.estimates import Estimate
+
+Interval = tuple[np.ndarray, np.ndarray]
+Bounds = tuple[float, float]
+
+
+def clopper_pearson(successes: np.ndarray, trials: np.ndarray, alpha: float) -> Interval:
+    failures = trials - successes
+    low = special.betaincinv(np.maximum(successes, 1), failures + 1, alpha / 2)
+    high = special.betaincinv(successes + 1, np.maximum(failures, 1), 1 - alpha / 2)
+    return np.where(successes > 0, low, 0), np.where(failures > 0, high, 1)
+
+
+def bounded_interval(estimate: Estimate, bounds: Bounds, alpha: float) -> Interval:
+    """Clopper-Pearson, extended to weights, clusters and partial credit.
+
+    Clopper and Pearson's lower limit is a quantile of the Bayesian bootstrap of the sample with
+    one more item that scored 0 (Gaffke 2005). Here that item is as heavy as the heaviest unit,
+    and the bootstrap is replaced by the beta distribution with its mean and variance.
+    """
+    bottom, top = bounds
+    mean = np.clip((estimate.mean - bottom) / (top - bottom), 0, 1)
+    variance, u = estimate.variance / (top - bottom) ** 2, estimate.heaviest
+    # One unit has no variance to estimate, but still bounds the mean.
+    variance = np.where(u > 1 - 1e-12, 0, variance)
+
+    def lower(mean: np.ndarray) -> np.ndarray:
+        centre = mean / (1 + u)
+        spread = (variance * (1 - u) + u * u * mean * centre) / ((1 + u) * (1 + 2 * u))
+        size = np.maximum(divide(centre * (1 - centre), spread) - 1, 1e-9)
+        limit = special.betaincinv(centre * size, (1 - centre) * size, alpha / 2)
+        return np.where((spread == 0) | ((mean == 0) & ~np.isnan(spread)), centre, limit)
+
+    return bottom + (top - bottom) * lower(mean), top - (top - bottom) * lower(1 - mean)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a t interval: it reaches `pad + t * spread` from the mean."""
+
+    pad: np.ndarray
+    spread: np.ndarray
+
+
+def sides(estimate: Estimate, bounds: Bounds | None) -> tuple[Side, Side]:
+    """How far a t interval must be widened, downwards and upwards, for what a sample can miss."""
+    if bounds is None:
+        # The first Edgeworth term of the t statistic at 95%, applied to both sides.
+        pad = 1.5 * divide(np.abs(estimate.third), estimate.variance, 0)
+        side = Side(pad, np.sqrt(estimate.variance))
+        return side, side
+    # As in `bounded_interval`, one more unit, as heavy as the heaviest, has the worst outcome.
+    # A normal tail is shorter than that bootstrap's, so the variance gains two typical units.
+    u, half_range = estimate.heaviest, (bounds[1] - bounds[0]) / 2
+    low, high = (
+        Side(
+            u / (1 + u) * reach,
+            np.sqrt(estimate.variance + estimate.typical**2 * (reach**2 + half_range**2)),
+        )
+        for reach in (np.abs(estimate.mean - end) for end in bounds)
+    )
+    return low, high
+
+
+def t_interval(estimate: Estimate, low: Side, high: Side, alpha: float) -> Interval:
+    degrees, at = np.unique(estimate.df, return_inverse=True)
+    t = special.stdtrit(degrees, 1 - alpha / 2)[at]
+    return estimate.mean - low.pad - t * low.spread, estimate.mean + high.pad + t * high.spread
+
+
+def t_test(estimate: Estimate, low: Side, high: Side) -> np.ndarray:
+    """Two-sided p-values for a mean of 0: below alpha just when `t_interval` excludes 0."""
+    above = estimate.mean > 0
+    excess = np.maximum(np.abs(estimate.mean) - np.where(above, low.pad, high.pad), 0)
+    spread = np.where(above, low.spread, high.spread)
+    p = 2 * special.stdtr(estimate.df, -divide(excess, spread, 0))
+    # The same gap on every unit: the sign test is all that the data allow.
+    constant = (spread == 0) & (excess > 0)
+    p[constant] = 2.0 ** -estimate.df[constant]
+    return p
+
+
+def too_few(estimate: Estimate, bounded: bool) -> np.ndarray:
+    """Where an approximate interval cannot be relied on (Sugden, Smith and Jones 2000)."""
+    units = estimate.df + 1
+    if bounded:
+        return units < 10
+    skew = divide(estimate.third**2, estimate.variance**3, 0)
+    # units < 28 + 25 g^2, where the squared skewness g^2 of one unit is `units * skew`.
+    return (28 / units + 25 * skew > 1) | (estimate.variance == 0)
+
+
+def mcnemar(only_a: np.ndarray, only_b: np.ndarray) -> np.ndarray:
+    """Exact two-sided p-values from the counts of items that only one of two systems got right."""
+    fewer, more = np.minimum(only_a, only_b), np.maximum(only_a, only_b)
+    return np.where(more == fewer, 1, np.minimum(1, 2 * special.betainc(more, fewer + 1, 0.5)))
+
+
+def mcnemar_interval(
+    only_a: np.ndarray, only_b: np.ndarray, n: np.ndarray, alpha: float
+) -> Interval:
+    """An interval for the gap that excludes 0 just when the exact test rejects.
+
+    The gap is the share of discordant items times the balance among them (Fay and Lumbard 2021).
+    Each has a Clopper-Pearson interval, and the two errors are added in quadrature.
+    """
+    discordant = only_a + only_b
+    share, gap = divide(discordant, n), divide(only_a - only_b, n)
+    fewest, most = clopper_pearson(discordant, n, alpha)
+    low, high = (2 * limit - 1 for limit in clopper_pearson(only_a, discordant, alpha))
+    down = np.hypot(gap - share * low, low * (share - np.where(low > 0, fewest, most)))
+    up = np.hypot(gap - share * high, high * (share - np.where(high < 0, fewest, most)))
+    return np.maximum(gap - down, -1), np.minimum(gap + up, 1)
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """Holm's step-down adjustment. NaN is no test, and stays NaN."""
+    tests = np.count_nonzero(~np.isnan(p))
+    order = np.argsort(p)[:tests]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)), 1)
+    return adjusted

@@ -1,0 +1,1 @@
+"""Fast routes to numbers that `stats` also defines in a plain way."""

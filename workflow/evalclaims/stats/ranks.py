@@ -1,0 +1,27 @@
+"""Ranks. Only the order of scores enters, so a monotone remap changes none (Proposition 1)."""
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.matrix import Scores
+
+# Relative. Far above the rounding error of a long sum, far below one item in a benchmark.
+ROUNDING = 1e-11
+
+
+def tied_ranks(score: np.ndarray) -> np.ndarray:
+    """Rank 1 is the highest score. Scores equal up to rounding error share the best rank."""
+    above = np.searchsorted(np.sort(score), score + ROUNDING * np.abs(score) + 1e-15, side="right")
+    return len(score) - above + 1
+
+
+def ranked(scores: Scores, score: np.ndarray, nll: np.ndarray) -> pd.DataFrame:
+    """The systems at one condition of a sweep.
+
+    `position` breaks the ties of `rank` as the paper does: by lower clean NLL, then by name.
+    """
+    rank = tied_ranks(score)
+    # Systems are sorted by name, the sort is stable, and NaN sorts last.
+    position = np.argsort(np.lexsort((nll, rank))) + 1
+    systems = scores.systems.filter(["model", "pipeline", "family"])
+    return systems.assign(score=score, rank=rank, position=position)
