@@ -11,7 +11,7 @@ import pandas as pd
 class Facts:
     """Facts travel in a table's `attrs`, and on disk in its Parquet metadata.
 
-    An analysis with more to say has a subclass.
+    An analysis with more to say has a subclass. A skipped table has only these three.
     """
 
     skipped: str | None = None  # what would unlock an analysis that does not apply
@@ -32,12 +32,19 @@ class Facts:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IntervalFacts(Facts):
-    """For a table of weighted scores with intervals."""
+class WeightedFacts(Facts):
+    """For a table of weighted scores."""
 
     weighting: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class IntervalFacts(WeightedFacts):
+    """For a table of weighted scores with intervals."""
+
     confidence: float
     sampled: str  # what the intervals take to be random
+    scale: str | None = None  # why the scale was taken as it is
 
 
 def skipped(columns: Sequence[str], reason: str) -> pd.DataFrame:

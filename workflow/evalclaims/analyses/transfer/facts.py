@@ -1,0 +1,12 @@
+"""The facts of `transfer`."""
+
+from dataclasses import dataclass
+
+from evalclaims.data.facts import WeightedFacts
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransferFacts(WeightedFacts):
+    confidence: float
+    top_k: int
+    units: str  # what the intervals take to be random: "families" or "models"
