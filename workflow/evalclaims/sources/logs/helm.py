@@ -3,12 +3,17 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evalclaims.errors import InputError
 from evalclaims.sources.files import head
+from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
+    FilesByRole,
+    Log,
     Row,
     Run,
     UnusableLog,
@@ -37,18 +42,21 @@ _NOT_PROMPT = ("model", "model_deployment", "max_eval_instances", "num_train_tri
 _SETTINGS = {"max_train_instances": "shots", "method": "method", "temperature": "temperature"}
 
 
-def is_run_file(path: Path, start: str) -> bool:
-    name = path.name.removesuffix(".gz")
-    if not name.endswith(".json") or name[:-5] not in (*_READ, *_SIDE):
-        return False
-    if name == "per_instance_stats.json" and '"instance_id"' in start:
-        return True
-    spec = _file(path.parent, "run_spec")
-    return spec is not None and re.search(rb'"(scenario|adapter)_spec"', head(spec)) is not None
+def role_of(opening: Opening) -> str | None:
+    name = opening.path.name.removesuffix(".gz")
+    if not name.endswith(".json") or name.removesuffix(".json") not in (*_READ, *_SIDE):
+        return None
+    if name == "per_instance_stats.json" and '"instance_id"' in opening.text:
+        return "run"
+    spec = _file(opening.path.parent, "run_spec")
+    return "run" if spec and re.search(rb'"(scenario|adapter)_spec"', head(spec)) else None
 
 
-def run_files(folder: Path) -> list[Path]:
-    return [path for name in _READ if (path := _file(folder, name))]
+def find_logs(files: FilesByRole) -> Iterator[Log]:
+    """Any file of a run stands for its whole folder."""
+    for folder in dict.fromkeys(path.parent for path in files["run"]):
+        own = [path for name in _READ if (path := _file(folder, name))]
+        yield Log(own, partial(read, folder))
 
 
 def _file(folder: Path, name: str) -> Path | None:

@@ -4,12 +4,15 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evalclaims.errors import listing
-from evalclaims.sources.logs.inspect_archive import open_log
+from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
+    FilesByRole,
+    Log,
     Row,
     Run,
     UnusableLog,
@@ -49,15 +52,27 @@ class _Sample:
     answers: dict[str, str | None]
 
 
-def is_archive(path: Path, start: bytes) -> bool:
-    """Whether a zip archive is a log, by its ending or the name of its first member."""
-    return path.suffix == ".eval" or start[30:].startswith((b"_journal/", b"header.json"))
+def role_of(opening: Opening) -> str | None:
+    if opening.start.startswith(b"PK"):
+        first_member = opening.start[30:]
+        is_log = opening.path.suffix == ".eval" or first_member.startswith(
+            (b"_journal/", b"header.json")
+        )
+    else:
+        is_log = "eval" in opening.keys and bool(opening.keys & {"version", "status", "plan"})
+    return "log" if is_log else None
+
+
+def find_logs(files: FilesByRole) -> list[Log]:
+    return [Log([path], partial(read, path)) for path in files["log"]]
 
 
 def read(path: Path, notes: Notes) -> list[Run]:
     with path.open("rb") as file:
         zipped = file.read(2) == b"PK"
     if zipped:
+        from evalclaims.sources.logs.inspect_archive import open_log  # only this needs zstandard
+
         with open_log(path) as (header, samples):
             return [_run(header, samples, path, notes)]
     log = load_json(path)
@@ -86,7 +101,7 @@ def _run(log: Any, records: Iterable[tuple[str, Any]], path: Path, notes: Notes)
         arguments = dict(spec.get("model_args") or {})
         weights = (arguments.pop("revision", None), arguments.pop("model_path", None))
         model, task = model_name(spec["model"], *weights), str(spec["task"])
-        run = Run(path, model, task, as_frame(rows).assign(**{"@file": str(path)}))
+        run = Run(path, model, task, as_frame(rows))
         run.settings, run.details = _settings(log), _details(log, arguments)
         run.identity = str(spec.get("task_id") or "") or None
     return run

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evalclaims.errors import InputError, listing
+from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
     STAMP,
+    FilesByRole,
+    Log,
     Row,
     Run,
     UnusableLog,
@@ -42,7 +46,22 @@ _COLUMNS += ["model_response.logprobs", "metrics", "example", "choices"]
 _NAMING = ("model_name", "revision", "generation_parameters", "system_prompt")
 
 
-def is_details(path: Path) -> bool:
+def role_of(opening: Opening) -> str | None:
+    if opening.start.startswith(b"PAR1"):
+        return "details" if _is_details(opening.path) else None
+    # A task's key ends in its number of shots: "leaderboard|mmlu:law|5".
+    has_tasks = "results" in opening.keys and re.search(r'\|\d+"\s*:\s*\{', opening.text)
+    return "results" if "config_general" in opening.keys or has_tasks else None
+
+
+def find_logs(files: FilesByRole) -> Iterator[Log]:
+    named = set(files["results"])
+    for results, details in _pair(files["results"], files["details"]):
+        own = [results, *details] if results else details
+        yield Log(own, partial(read, results, details, results in named))
+
+
+def _is_details(path: Path) -> bool:
     if not _DETAILS_NAME.fullmatch(path.name):
         return False
     try:
@@ -56,7 +75,7 @@ def _damaged(path: Path, error: Exception) -> InputError:
     return InputError(f"it is not valid Parquet ({error})", "Check that it is complete", path)
 
 
-def pair(results: list[Path], details: list[Path]) -> list[tuple[Path | None, list[Path]]]:
+def _pair(results: list[Path], details: list[Path]) -> list[tuple[Path | None, list[Path]]]:
     """Results files with the details of the same time stamp, looked for if they are not listed."""
     own = {path: _details_of(path) for path in results}
     found = {file.resolve() for files in own.values() for file in files}

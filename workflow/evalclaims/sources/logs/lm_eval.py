@@ -2,13 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.logs.lm_eval_samples import HARNESS, sample_rows
+from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
     STAMP,
+    FilesByRole,
+    Log,
     Row,
     Run,
     UnusableLog,
@@ -29,9 +35,64 @@ _ADAPTER_ARGUMENTS = ("peft", "delta", "lora_local_path", "subfolder", "gguf_fil
 _NOT_METRICS = ("alias", "name", "sample_len", "sample_count", "samples", " ")
 _PROMPT = ("description", "doc_to_text", "doc_to_target", "doc_to_choice", "target_delimiter")
 _DATA = ("dataset_path", "dataset_name", "test_split", "validation_split")
+_OWN_KEYS = {"versions", "configs", "group_subtasks", "n-shot"}
+_OWN_METRIC = re.compile(r'(?:_stderr|_stderr,[^"]+|,none)"\s*:')
 
 
-def pair(results: list[Path], samples: list[Path]) -> list[tuple[Path | None, list[Path]]]:
+def role_of(opening: Opening) -> str | None:
+    if _is_samples(opening):
+        return "samples"
+    return "results" if _is_results(opening.keys, opening.text) else None
+
+
+def _is_samples(opening: Opening) -> bool:
+    keys = opening.record_keys
+    if "doc_id" not in keys or "model" in keys:
+        return False
+    long_prompt = "doc" in keys and opening.record_is_cut
+    has_replies = bool(keys & {"resps", "filtered_resps"})
+    return has_replies or long_prompt or opening.path.name.startswith("samples_")
+
+
+def _is_results(keys: set[str], text: str) -> bool:
+    # Inspect and lighteval also write `results` with standard errors.
+    if not keys or keys & {"eval", "config_general"} or re.search(r'\|\d+"\s*:\s*\{', text):
+        return False
+    configured = "config" in keys and '"model_args"' in text
+    if "results" in keys and re.search(r'"results"\s*:\s*\{', text):
+        return bool(configured or keys & _OWN_KEYS or _OWN_METRIC.search(text))
+    return configured and "configs" in keys
+
+
+def find_logs(files: FilesByRole) -> Iterator[Log]:
+    """Results files with their samples files, which are looked for in the same folder."""
+    listed = [*files["results"], *files["samples"]]
+    named = set(listed)
+    for folder in dict.fromkeys(path.parent for path in listed):
+        nearby = _unnamed_files(folder, named)
+        all_results, all_samples = (
+            [*(path for path in files[role] if path.parent == folder), *nearby[role]]
+            for role in ("results", "samples")
+        )
+        for results, samples in _pair(all_results, all_samples):
+            if results not in named:
+                samples = [path for path in samples if path in named]
+            if results in named or samples:
+                own = [results, *samples] if results else samples
+                yield Log(own, partial(read, results, samples, results in named))
+
+
+def _unnamed_files(folder: Path, named: set[Path]) -> FilesByRole:
+    found: FilesByRole = defaultdict(list)
+    for path in sorted(set(folder.glob("*.json*")) - named):
+        # A damaged file that the user did not ask for is no reason to stop.
+        with suppress(InputError):
+            if path.is_file() and (role := role_of(Opening(path))):
+                found[role].append(path)
+    return found
+
+
+def _pair(results: list[Path], samples: list[Path]) -> list[tuple[Path | None, list[Path]]]:
     """One folder's results files, each with the samples files of the same time stamp."""
     own: dict[Path, list[Path]] = {path: [] for path in results}
     orphans = defaultdict(list)

@@ -4,7 +4,8 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,8 +15,10 @@ import pandas as pd
 
 from evalclaims.errors import InputError
 from evalclaims.sources.files import parse_json, read_bytes
+from evalclaims.sources.notes import Notes
 
 Row = dict[str, Any]
+FilesByRole = defaultdict[str, list[Path]]
 
 # The time that lm-evaluation-harness and lighteval put in the names of a run's files.
 STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:_]\d\d[-:_]\d\d(?:\.\d+)?")
@@ -56,6 +59,18 @@ class Run:
     checkpoint: str | None = None
     # The same in every copy of a log.
     identity: str | None = None
+
+    def __post_init__(self) -> None:
+        if "@file" not in self.rows:  # the file that an error about a row names
+            self.rows = self.rows.assign(**{"@file": str(self.file)})
+
+
+@dataclass(frozen=True)
+class Log:
+    """Files that are read together."""
+
+    files: list[Path]  # all that `read` may open, so that a change to any of them is noticed
+    read: Callable[[Notes], list[Run]]
 
 
 @contextmanager
