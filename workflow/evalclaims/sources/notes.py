@@ -1,6 +1,10 @@
 """What a reader tells the user about the choices it made and the trouble it saw."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class InputWarning(UserWarning):
@@ -21,3 +25,10 @@ class Notes:
         """Record something left out, or a reason to doubt the scores."""
         if text not in self.warnings:
             self.warnings.append(text)
+
+
+def keep_earlier_notes(frame: "pd.DataFrame", again: "pd.DataFrame") -> None:
+    """A table that is read again, at the same size, keeps what its first reading said."""
+    if frame.attrs.get("counts") == again.attrs["counts"]:
+        for key in ("notes", "warnings"):
+            again.attrs[key] = list(dict.fromkeys([*frame.attrs.get(key, []), *again.attrs[key]]))

@@ -77,8 +77,8 @@ class Source(ReadOptions):
     path: Names = Field(min_length=1)
 
 
-class VoteSource(Source):
-    """Files of pairwise votes, to which only some of the options apply."""
+class VoteOptions(ReadOptions):
+    """Only some of the options apply to pairwise votes."""
 
     def _known_columns(self) -> tuple[str, ...]:
         return *VOTE_COLUMNS, "model", "task"
@@ -93,3 +93,7 @@ class VoteSource(Source):
             if len(theirs) > 1:
                 raise InputError(f"{name!r} has several columns", "Name one", place="columns")
         return self
+
+
+class VoteSource(VoteOptions, Source):
+    """Files of pairwise votes."""

@@ -1,11 +1,31 @@
 """Expand a file, folder or glob to a sorted list of files."""
 
 import glob
-from collections.abc import Iterable
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from evalclaims.errors import InputError
 from evalclaims.layout import AUDIT_MARK
+
+Paths = str | os.PathLike | Sequence[str | os.PathLike]
+
+
+def source_paths(path: Paths) -> list[str]:
+    paths = path if isinstance(path, list | tuple) else [path]
+    for one in paths:
+        if not isinstance(one, str | os.PathLike):
+            raise InputError(
+                f"a {type(one).__name__} is not a path",
+                "Give a path, a list of paths, or one DataFrame; pandas.concat joins several",
+            )
+    return [str(one) for one in paths]
+
+
+def provenance(file: Path) -> dict[str, str]:
+    with file.open("rb") as content:
+        return {"file": file.name, "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
 
 
 def expand_paths(paths: Iterable[str]) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Read files into the results table."""
+"""Read files or a DataFrame into the results table."""
 
 import hashlib
 import os
@@ -18,9 +18,9 @@ from evalclaims.sources.checks import check_results
 from evalclaims.sources.logs.detect import companions, read_logs
 from evalclaims.sources.logs.pipelines import without_idle_filters
 from evalclaims.sources.metrics import choose_level, choose_metric
-from evalclaims.sources.notes import InputWarning, Notes
+from evalclaims.sources.notes import InputWarning, Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source
-from evalclaims.sources.paths import expand_paths
+from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.scales import check_one_scale, orient, rescale
 from evalclaims.sources.tables import cells
 from evalclaims.sources.tables.headers import SUMMARIES, matching, plain
@@ -31,23 +31,20 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".json
 _SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
 
 
-def read(path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any) -> pd.DataFrame:
-    """Read tables or harness logs (a file, folder or glob, or a list) into the results table.
+def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
+    """Read a DataFrame, or tables or harness logs (a file, folder or glob, or a list).
 
     The options are columns, constants, where, exclude, tasks, models, metric, scale,
     lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
-    `attrs["notes"]` says how the files were read. `attrs["warnings"]` are also raised as warnings.
+    `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
     """
-    results = read_sources([validated(Source, {**options, "path": source_paths(path)}, "read")])
+    if isinstance(path, pd.DataFrame):
+        results = read_frame(path, validated(ReadOptions, options, "read"))
+    else:
+        results = read_sources([validated(Source, {**options, "path": source_paths(path)}, "read")])
     for text in results.attrs["warnings"]:
         warnings.warn(text, InputWarning, stacklevel=2)
     return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
-
-
-def source_paths(path: str | os.PathLike | Sequence[str | os.PathLike]) -> list[str]:
-    if isinstance(path, pd.DataFrame):
-        raise InputError("it needs a path, not a DataFrame", "Pass the table to an analysis")
-    return [str(one) for one in (path if isinstance(path, list | tuple) else [path])]
 
 
 def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
@@ -55,27 +52,56 @@ def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
     notes = Notes()
     files = [expand_paths(source.path) for source in sources]
     parts = [_read_source(source, own, notes) for source, own in zip(sources, files, strict=True)]
-    rows = choose_level(stack(parts), None, notes)
+    opened = [file for own in files for file in (*own, *companions(own))]
+    return _results(stack(parts), sources, opened, notes)
+
+
+def read_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    """The results table of a DataFrame, with the checks that a file gets."""
+    settled = frame.attrs.get("settled", {})
+    options = options.model_copy(
+        update={name: value for name, value in settled.items() if not getattr(options, name)}
+    )
+    notes = Notes()
+    rows = _scored(_tidy(read_rows(frame, options, notes), options), notes)
+    results = _results(_with_options(rows, options, notes), [options], [], notes)
+    keep_earlier_notes(frame, results)
+    return results
+
+
+def _settled(sources: Sequence[ReadOptions]) -> dict[str, Any]:
+    """The options under which a second reading doubts nothing that the user has stated."""
+    as_it_is = {"scale": "raw", "tasks": ["*"], "models": ["*"]}
+    return {
+        name: value
+        for name, value in as_it_is.items()
+        if all(getattr(source, name) for source in sources)
+    }
+
+
+def _results(
+    rows: pd.DataFrame, sources: Sequence[ReadOptions], opened: list[Path], notes: Notes
+) -> pd.DataFrame:
+    """Check the rows of all sources together, and keep the columns of the results table."""
+    rows = choose_level(rows, None, notes)
     _check_rows(rows)
     if any(source.scale is None for source in sources):
         check_one_scale(rows)
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
     order = dict.fromkeys([*TEXT[:7], "score", *TEXT[7:], *NUMBERS, *factors])
-    kept = [
-        "model",
-        "score",
-        "prediction" if "prediction" in rows else None,
-        *table.present(rows, list(order)),
-    ]
+    kept = {"model", "score", *table.present(rows, list(order))}
+    if "prediction" in rows:  # even if empty: then every answer is unparsed
+        kept.add("prediction")
     results = rows[[name for name in order if name in kept]].reset_index(drop=True)
     check_results(results, notes)
-    opened = [file for own in files for file in (*own, *companions(own))]
     results.attrs = {
         "notes": [_without_folders(text, opened) for text in notes.notes],
         "warnings": [_without_folders(text, opened) for text in notes.warnings],
         "counts": table.counts(results),
         "inputs": [provenance(file) for file in opened],
     }
+    if settled := _settled(sources):
+        results.attrs["settled"] = settled
     return results
 
 
@@ -84,11 +110,6 @@ def _without_folders(text: str, files: list[Path]) -> str:
     for folder in sorted({str(file.parent) for file in files if file.is_absolute()}, reverse=True):
         text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != os.sep else text
     return text
-
-
-def provenance(file: Path) -> dict[str, str]:
-    with file.open("rb") as content:
-        return {"file": file.name, "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
 
 
 def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFrame:
@@ -109,14 +130,18 @@ def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFram
                     raise
                 notes.warn(f"Left out {file.name}: {error.cause}.")
                 continue
-            rows["@file"] = constant(str(file), len(rows))
             parts.append(_scored(_tidy(rows, source), notes))
     if not parts:
         raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
-    rows = _select(stack(parts), source, notes)
-    rows = without_idle_filters(choose_metric(rows, source, notes))
-    rows = choose_level(rows, source.level, notes)
-    return _grouped(orient(rescale(rows, source.scale), source, notes), source.groups)
+    return _with_options(stack(parts), source, notes)
+
+
+def _with_options(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    """Choose the tasks, models, metric and level, and then set the scale, direction and groups."""
+    rows = _select(rows, options, notes)
+    rows = without_idle_filters(choose_metric(rows, options, notes))
+    rows = choose_level(rows, options.level, notes)
+    return _grouped(orient(rescale(rows, options.scale), options, notes), options.groups)
 
 
 def _tidy(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
@@ -172,11 +197,8 @@ def _scored(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
             rows["@file"].iloc[0],
         )
     notes.note("The score is whether the prediction equals the label.")
-    if (
-        cased := (~right & (label.str.casefold() == prediction.str.casefold()))
-        .to_numpy()[codes]
-        .sum()
-    ):
+    case_only = ~right & (label.str.casefold() == prediction.str.casefold())
+    if cased := case_only.to_numpy()[codes].sum():
         notes.warn(
             f"{cased:,} predictions differ from their label only in case, and count as wrong."
         )
@@ -237,11 +259,10 @@ def _grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
 
 def _check_rows(rows: pd.DataFrame) -> None:
     """The checks of any results table, and the file to which their row numbers refer."""
-    for part in (
-        [rows]
-        if rows["@file"].nunique() == 1
-        else [*(p for _, p in rows.groupby("@file", observed=True)), rows]
-    ):
+    parts = [rows]
+    if rows["@file"].nunique() > 1:
+        parts = [*(part for _, part in rows.groupby("@file", observed=True)), rows]
+    for part in parts:
         try:
             table.check_columns(part)
             table.check_key(part.drop(columns="@%", errors="ignore"))

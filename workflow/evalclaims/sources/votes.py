@@ -1,6 +1,5 @@
 """Read pairwise votes: Arena-style or left and right, as single votes or as counts."""
 
-import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,11 +12,11 @@ from evalclaims.config.strict import validated
 from evalclaims.data.votes import CLUSTERS, LABELS, Votes
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.checks import warn_of_similar_names
-from evalclaims.sources.notes import InputWarning, Notes
-from evalclaims.sources.options import VoteSource
-from evalclaims.sources.paths import expand_paths
-from evalclaims.sources.read import provenance, source_paths
+from evalclaims.sources.notes import InputWarning, Notes, keep_earlier_notes
+from evalclaims.sources.options import ReadOptions, VoteOptions, VoteSource
+from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.tables import cells
+from evalclaims.sources.tables.frames import FRAME, frame_grid
 from evalclaims.sources.tables.grids import read_grid
 from evalclaims.sources.tables.headers import find_column, plain
 from evalclaims.sources.tables.rows import filtered
@@ -33,15 +32,16 @@ _NAMES = {
 _TALLIES = (("wins_b", "ties", "wins_a"), ("winner_model_b", "winner_tie", "winner_model_a"))
 
 
-def read_votes(
-    path: str | os.PathLike | Sequence[str | os.PathLike], **options: Any
-) -> pd.DataFrame:
-    """Read votes into the columns model_a, model_b and winner, with count and cluster if given.
+def read_votes(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
+    """Read files or a DataFrame into model_a, model_b and winner, with count and cluster if given.
 
     The options are columns, where, exclude, aliases, sheet and encoding (docs/ratings.md).
     """
-    source = validated(VoteSource, {**options, "path": source_paths(path)}, "read_votes")
-    votes = read_vote_sources([source])
+    if isinstance(path, pd.DataFrame):
+        votes = read_vote_frame(path, validated(VoteOptions, options, "read_votes"))
+    else:
+        source = validated(VoteSource, {**options, "path": source_paths(path)}, "read_votes")
+        votes = read_vote_sources([source])
     for text in votes.attrs["warnings"]:
         warnings.warn(text, InputWarning, stacklevel=2)
     return votes
@@ -50,13 +50,25 @@ def read_votes(
 def read_vote_sources(sources: Sequence[VoteSource]) -> pd.DataFrame:
     notes = Notes()
     files = [(file, source) for source in sources for file in expand_paths(source.path)]
-    parts = [_read_file(file, source, notes) for file, source in files]
+    parts = [_read_table(file, source, notes) for file, source in files]
     if len({"cluster" in part for part in parts}) > 1:
         raise InputError(
             "only some of the files name a prompt or cluster",
             "Add it to all, or ignore it with columns={'cluster': []}",
             listing(file for file, _ in files),
         )
+    return _joined(parts, [file for file, _ in files], notes)
+
+
+def read_vote_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    """The votes of a DataFrame, with the checks that a file gets."""
+    notes = Notes()
+    votes = _joined([_read_table(frame, options, notes)], [], notes)
+    keep_earlier_notes(frame, votes)
+    return votes
+
+
+def _joined(parts: list[pd.DataFrame], files: list[Path], notes: Notes) -> pd.DataFrame:
     votes = pd.concat(parts, ignore_index=True)
     if "count" in votes:  # the rows of a file without counts are single votes
         votes["count"] = votes["count"].fillna(1).astype(int)
@@ -65,7 +77,7 @@ def read_vote_sources(sources: Sequence[VoteSource]) -> pd.DataFrame:
         "notes": notes.notes,
         "warnings": notes.warnings,
         "counts": vote_counts(votes),
-        "inputs": [provenance(file) for file, _ in files],
+        "inputs": [provenance(file) for file in files],
     }
     return votes
 
@@ -78,9 +90,10 @@ def vote_counts(votes: pd.DataFrame) -> dict[str, int]:
     }
 
 
-def _read_file(path: Path, source: VoteSource, notes: Notes) -> pd.DataFrame:
+def _read_table(origin: Path | pd.DataFrame, source: ReadOptions, notes: Notes) -> pd.DataFrame:
+    path = origin if isinstance(origin, Path) else FRAME
     try:
-        grid = read_grid(path, source, notes)
+        grid = read_grid(path, source, notes) if isinstance(origin, Path) else frame_grid(origin)
         mapped = _recognise(list(grid.columns), source)
         grid = filtered(grid, source, {ours: [theirs] for ours, theirs in mapped.items()}, notes)
         votes = pd.DataFrame(
@@ -95,7 +108,7 @@ def _read_file(path: Path, source: VoteSource, notes: Notes) -> pd.DataFrame:
     return votes
 
 
-def _recognise(columns: list[str], source: VoteSource) -> dict[str, str]:
+def _recognise(columns: list[str], source: ReadOptions) -> dict[str, str]:
     by_plain, mapped = {plain(name): name for name in columns}, {}
     for ours, usual in _NAMES.items():
         given = source.columns.get(ours, [by_plain[name] for name in usual if name in by_plain])
@@ -108,7 +121,7 @@ def _recognise(columns: list[str], source: VoteSource) -> dict[str, str]:
     return mapped
 
 
-def _column(column: pd.Series, ours: str, source: VoteSource) -> pd.Series:
+def _column(column: pd.Series, ours: str, source: ReadOptions) -> pd.Series:
     if ours == "count":
         return pd.Series(_counts(column), column.index)
     aliases = source.aliases.get("model" if ours.startswith("model") else ours, {})
@@ -137,7 +150,8 @@ def _from_tallies(votes: pd.DataFrame, grid: pd.DataFrame) -> pd.DataFrame:
                 for label, name in zip(LABELS, names, strict=True)
                 if name in by_plain
             ]
-            return pd.concat(parts).sort_index(kind="stable").query("count != 0")
+            row_by_row = np.argsort(np.tile(np.arange(len(votes)), len(parts)), kind="stable")
+            return pd.concat(parts).iloc[row_by_row].query("count != 0")
     raise InputError(
         "no column names the winner",
         f"Map one of {listing(grid.columns)} to `winner`, or give wins_a, wins_b and ties",

@@ -42,7 +42,7 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     if column.dtype == object and pd.api.types.infer_dtype(column) not in ("string", "floating"):
         # Lists cannot be hashed, and True would be taken for 1.
         column = column.map(
-            lambda v: _text(v) if isinstance(v, list | np.ndarray | dict | bool) else v
+            lambda v: _text(v) if isinstance(v, list | set | np.ndarray | dict | bool) else v
         )
     codes, values = pd.factorize(column)
     return codes, list(values)

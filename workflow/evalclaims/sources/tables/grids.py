@@ -58,7 +58,7 @@ def _parquet(path: Path) -> pd.DataFrame:
         # Pandas' own columns for a stored index need its metadata, which only it applies.
         index = (schema.pandas_metadata or {}).get("index_columns", [])
         others = [name for name in schema.names if name not in plain or name in index]
-        _column_names(schema.names, path)
+        column_names(schema.names, path)
         table = pq.ParquetFile(source).read(others)
         while any(pa.types.is_struct(field.type) for field in table.schema):
             table = table.flatten()
@@ -75,7 +75,7 @@ def _parquet(path: Path) -> pd.DataFrame:
             f"it cannot be read as Parquet ({error})", "Write or copy it again", path
         ) from None
     grid.attrs, grid.index = {}, pd.RangeIndex(1, len(grid) + 1)
-    return grid.set_axis(_column_names(list(grid.columns), path), axis=1)
+    return grid.set_axis(column_names(list(grid.columns), path), axis=1)
 
 
 def _decoded(content: bytes, path: Path, encoding: str | None, notes: Notes) -> str:
@@ -265,12 +265,13 @@ def _under_header(rows: list[Row], path: Path, options: ReadOptions, notes: Note
             remarks.append(line)
         elif filled:
             kept[line] = cells[:width] + [None] * (width - len(cells))
-            short += [line] * (len(cells) < width)
+            if len(cells) < width:
+                short.append(line)
     if remarks:
         notes.warn(f"{path.name}: left out lines with one cell only: {listing(remarks)}.")
     if short:
         notes.warn(f"{path.name}: the last cells are missing on lines {listing(short)}.")
-    grid = pd.DataFrame(list(kept.values()), list(kept), _column_names(header, path), object)
+    grid = pd.DataFrame(list(kept.values()), list(kept), column_names(header, path), object)
     unnamed = [name for name, cell in zip(grid, header, strict=True) if not _filled([cell])]
     return grid.drop(columns=[name for name in unnamed if not _filled(list(grid[name]))])
 
@@ -286,7 +287,7 @@ def _header_position(rows: list[Row], options: ReadOptions) -> int | None:
     return next((i for i, count in enumerate(counts) if count >= max(2, widest - 1)), None)
 
 
-def _column_names(header: list[Any], path: Path) -> list[str]:
+def column_names(header: list[Any], path: Path) -> list[str]:
     names = [
         " ".join(str(cell).split()) if _filled([cell]) else f"column {number}"
         for number, cell in enumerate(header, 1)

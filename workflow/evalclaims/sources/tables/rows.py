@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.codes import encode, stack
+from evalclaims.data.codes import constant, encode, stack
 from evalclaims.data.schema import NUMBERS
 from evalclaims.errors import InputError, NotResultsError, listing, suggestion
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
 from evalclaims.sources.tables import cells, wide
+from evalclaims.sources.tables.frames import FRAME, frame_grid
 from evalclaims.sources.tables.grids import read_grid
 from evalclaims.sources.tables.headers import METRICS, find_column, is_familiar, plain, recognise
 
@@ -18,20 +19,25 @@ MOST_TRIALS = 50_000_000
 Mapped = dict[str, list[str]]
 
 
-def read_rows(path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
-    """One file's rows. Its unused columns follow as "@name", to explain a repeated key."""
+def read_rows(origin: Path | pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    """A table's rows. Its unused columns follow as "@name", to explain a repeated key."""
+    path = origin if isinstance(origin, Path) else FRAME
     try:
-        grid = read_grid(path, options, notes)
+        grid = read_grid(path, options, notes) if isinstance(origin, Path) else frame_grid(origin)
         if grid.empty:
-            raise InputError("it has no rows", "Check the file")
-        return _rows(_with_origin(grid, path, options), path, options, notes)
+            raise InputError("it has no rows", "Check the file and any filters")
+        rows = _rows(_with_origin(grid, path, options), path, options, notes)
     except InputError as error:
         raise type(error)(error.cause, error.remedy, error.file or path, error.place) from None
+    rows["@file"] = constant(str(path), len(rows))
+    return rows
 
 
 def _with_origin(grid: pd.DataFrame, path: Path, options: ReadOptions) -> pd.DataFrame:
     """Add those of the columns @file, @folder and @row that `columns=` asks for."""
-    origin = {"@file": _stem(path), "@folder": path.resolve().parent.name, "@row": grid.index}
+    origin = {"@row": grid.index}
+    if path is not FRAME:
+        origin |= {"@file": _stem(path), "@folder": path.resolve().parent.name}
     wanted = {name for names in options.columns.values() for name in names}
     return grid.assign(**{name: value for name, value in origin.items() if name in wanted})
 
