@@ -10,6 +10,8 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/files.smk"
+include: "workflow/rules/reruns.smk"
 include: "workflow/rules/testbed.smk"
 include: "workflow/rules/seeds.smk"
 include: "workflow/rules/read.smk"
@@ -18,11 +20,7 @@ include: "workflow/rules/models.smk"
 include: "workflow/rules/llm.smk"
 include: "workflow/rules/harness.smk"
 include: "workflow/rules/sweeps.smk"
-include: "workflow/rules/uncertainty.smk"
-include: "workflow/rules/fragility.smk"
-include: "workflow/rules/transfer.smk"
-include: "workflow/rules/ratings.smk"
-include: "workflow/rules/pipelines.smk"
+include: "workflow/rules/analyses.smk"
 include: "workflow/rules/calibration.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
@@ -32,4 +30,3 @@ rule all:
     default_target: True
     input:
         "results/index.html",
-        [figure_files(name, ["png", "pdf", "svg"]) for name in NAMES],

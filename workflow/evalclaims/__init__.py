@@ -5,7 +5,9 @@ from typing import Any
 
 # Loaded on first use, so that the Snakefile and each job import only what they need.
 _EXPORTS = {
+    "Audit": "auditing",
     "InputError": "errors",
+    "audit": "auditing",
     "compare": "stats.standings",
     "extract_choice": "sources.llm.choices",
     "flaw_bias": "analyses.flawed_items.flaws",

@@ -52,6 +52,9 @@ class Figure:
     # Why there is nothing to draw, if so. By default, that the first table was skipped.
     why_not: Callable[[Tables], str | None] | None = None
 
+    def reason_to_skip(self, tables: Tables) -> str | None:
+        return self.why_not(tables) if self.why_not else tables[self.tables[0]].attrs.get("skipped")
+
 
 @dataclass(frozen=True)
 class Analysis:

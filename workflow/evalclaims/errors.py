@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from errno import EDQUOT, EFBIG, ENOSPC
+
+ERROR_MARK = "Input error: "
 
 
 class InputError(ValueError):
@@ -64,3 +67,16 @@ def needs_extra(extra: str) -> Iterator[None]:
             f"this step needs the package {error.name}",
             f"In the checkout, run: pip install '.[{extra}]'",
         ) from None
+
+
+@contextmanager
+def needs_space() -> Iterator[None]:
+    """Around work that writes files: a full disk is the user's to mend, like bad input."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (ENOSPC, EDQUOT, EFBIG):
+            raise
+        remedy = "Free some space, and the same command resumes the run"
+        cause = f"it cannot be written ({error.strerror})"
+        raise InputError(cause, remedy, error.filename) from None

@@ -41,6 +41,11 @@ def shown_tables(benchmark: Benchmark) -> list[str]:
     return [name for name in (*computed, *source_tables(benchmark)) if name not in RAW_TABLES]
 
 
+def headline_tables(benchmark: Benchmark) -> list[str]:
+    """The standings and the verdicts, which are shown first."""
+    return ["ratings"] if benchmark.kind == "votes" else ["leaderboard", "claims"]
+
+
 def wanted_figures(benchmark: Benchmark) -> list[Figure]:
     tables = shown_tables(benchmark)
     return [figure for figure in FIGURES.values() if figure.tables[0] in tables]

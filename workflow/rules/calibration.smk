@@ -1,5 +1,7 @@
 # Simulations with known truth, which check that intervals cover as they claim.
 
+STUDIES = "binary weighted continuous corrections verdicts transfer ratings pipelines".split()
+
 
 rule calibration:
     """The target: `snakemake --cores N calibration`."""
@@ -10,7 +12,7 @@ rule calibration:
 rule simulate:
     """Run one study's scenarios."""
     input:
-        code=study_code,
+        code=code("simulate", *(f"evalclaims.calibration.{study}" for study in STUDIES)),
     output:
         "results/calibration/studies/{study}.parquet",
     log:

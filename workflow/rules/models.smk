@@ -10,9 +10,19 @@ def llm(wildcards):
     return CONFIG.benchmark(wildcards.name).llm
 
 
+def setting(section, key):
+    """A benchmark's setting, as a parameter: Snakemake reruns a job when that changes."""
+    return lambda wildcards: getattr(CONFIG.benchmark(wildcards.name), section).model_dump()[key]
+
+
+def fingerprint(wildcards):
+    """Also catches a file that was replaced by an older one."""
+    stats = {str(file): file.stat() for file in FILES[wildcards.name]}
+    return [f"{file} {stat.st_size} {stat.st_mtime_ns}" for file, stat in stats.items()]
+
+
 def models_of(wildcards):
-    benchmark = CONFIG.benchmark(wildcards.name)
-    return benchmark.settings(benchmark.kind)["models"]
+    return setting(CONFIG.benchmark(wildcards.name).kind, "models")(wildcards)
 
 
 def per_model(pattern):
@@ -57,4 +67,4 @@ def llm_without_path(wildcards):
 def harness_settings(wildcards):
     """With this model alone, so that adding another reruns nothing."""
     own = {model_name(wildcards): model_settings(wildcards)}
-    return section("harness")(wildcards) | {"models": own}
+    return CONFIG.benchmark(wildcards.name).harness.model_dump() | {"models": own}

@@ -45,10 +45,10 @@ rule convert_source:
 rule load_reported:
     """Store the papers' tables, with the intervals that their numbers imply."""
     input:
-        tables=[ROOT / f"config/reported/{table}.csv" for table in REPORTED],
+        tables=[ROOT / f"config/reported/{table}.csv" for table in outputs.REPORTED],
         code=code("load_reported"),
     output:
-        expand("results/{{name}}/reported_{table}.parquet", table=REPORTED),
+        expand("results/{{name}}/reported_{table}.parquet", table=outputs.REPORTED),
     log:
         "results/{name}/logs/load_reported.log",
     wildcard_constraints:

@@ -4,8 +4,8 @@
 rule read_results:
     """Read a benchmark's files."""
     input:
-        files=source_files,
-        code=code("read_results"),
+        source_files,
+        trigger("read_results"),
     output:
         "results/{name}/results.parquet",
     log:
@@ -17,20 +17,16 @@ rule read_results:
     resources:
         **needs(4000, minutes=20),
     params:
-        seed=CONFIG.seed,
-        options=read_options,
-        credit=credit,
-        local_paths=source_paths,
-        local_files=fingerprint,
+        job="read_results",
     script:
-        "../scripts/read_results.py"
+        "../scripts/write_tables.py"
 
 
 rule read_votes:
     """Read a benchmark's pairwise votes."""
     input:
-        files=source_files,
-        code=code("read_votes"),
+        source_files,
+        trigger("read_votes"),
     output:
         "results/{name}/votes.parquet",
     log:
@@ -42,10 +38,6 @@ rule read_votes:
     resources:
         **needs(3000, minutes=10),
     params:
-        seed=CONFIG.seed,
-        options=read_options,
-        credit=credit,
-        local_paths=source_paths,
-        local_files=fingerprint,
+        job="read_votes",
     script:
-        "../scripts/read_votes.py"
+        "../scripts/write_tables.py"

@@ -1,37 +1,12 @@
-# Verdicts, and the pages that present them.
-
-
-rule judge_claims:
-    """Give each claim a verdict."""
-    input:
-        results="results/{name}/results.parquet",
-        code=code("judge_claims"),
-    output:
-        "results/{name}/claims.parquet",
-    log:
-        "results/{name}/logs/judge_claims.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(3000, minutes=10),
-    params:
-        seed=CONFIG.seed,
-        scoring=section("scoring"),
-        ranking=section("ranking"),
-        tolerances=section("tolerances"),
-        by_task=setting("pipelines", "by_task"),
-        claims=claims,
-    script:
-        "../scripts/judge_claims.py"
+# The pages that present the tables.
 
 
 rule write_report:
     """Write one self-contained page for a benchmark."""
     input:
-        source=source_file,
-        tables=lambda wildcards: table_files(wildcards.name),
-        figures=lambda wildcards: figure_files(wildcards.name, ["svg"]),
-        code=report_code(),
+        inputs_of("write_report"),
+        lambda wildcards: drawn_figures(wildcards.name),
+        trigger("write_report"),
     output:
         report(
             "results/{name}/report.html",
@@ -46,7 +21,7 @@ rule write_report:
     resources:
         **needs(1000, minutes=5),
     params:
-        command=rerun_command(),
+        command=lambda wildcards: JOBS[wildcards.name].command,
     script:
         "../scripts/write_report.py"
 
@@ -55,8 +30,7 @@ rule write_index:
     """Link the reports of this run."""
     input:
         reports=expand("results/{name}/report.html", name=NAMES),
-        tables=[table_files(name) for name in NAMES],
-        code=code("write_index") + report_code(),
+        trigger=index_trigger,
     output:
         "results/index.html",
     log:

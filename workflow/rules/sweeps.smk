@@ -4,8 +4,8 @@
 rule sweep_noise:
     """Flip labels at each rate, with predictions fixed."""
     input:
-        results="results/{name}/results.parquet",
-        code=code("sweep_noise"),
+        "results/{name}/results.parquet",
+        trigger("sweep_noise"),
     output:
         "results/{name}/noise.parquet",
     log:
@@ -15,18 +15,16 @@ rule sweep_noise:
     resources:
         **needs(3000, minutes=10),
     params:
-        seed=CONFIG.seed,
-        noise=section("noise"),
-        scoring=section("scoring"),
+        job="sweep_noise",
     script:
-        "../scripts/sweep_noise.py"
+        "../scripts/write_tables.py"
 
 
 rule sweep_reweighting:
     """Move weight onto one task, and find where models cross."""
     input:
-        results="results/{name}/results.parquet",
-        code=code("sweep_reweighting"),
+        "results/{name}/results.parquet",
+        trigger("sweep_reweighting"),
     output:
         "results/{name}/reweighting.parquet",
         "results/{name}/crossings.parquet",
@@ -37,18 +35,16 @@ rule sweep_reweighting:
     resources:
         **needs(3000, minutes=10),
     params:
-        seed=CONFIG.seed,
-        reweighting=reweighting_settings,
-        scoring=section("scoring"),
+        job="sweep_reweighting",
     script:
-        "../scripts/sweep_reweighting.py"
+        "../scripts/write_tables.py"
 
 
 rule sweep_contamination:
     """Replace test items with training or flawed items."""
     input:
-        results="results/{name}/results.parquet",
-        code=code("sweep_contamination"),
+        "results/{name}/results.parquet",
+        trigger("sweep_contamination"),
     output:
         "results/{name}/contamination.parquet",
     log:
@@ -58,30 +54,6 @@ rule sweep_contamination:
     resources:
         **needs(3000, minutes=10),
     params:
-        seed=CONFIG.seed,
-        contamination=section("contamination"),
-        scoring=section("scoring"),
+        job="sweep_contamination",
     script:
-        "../scripts/sweep_contamination.py"
-
-
-rule fit_lines:
-    """Fit clean on perturbed scores, a line for each series of panel (c)."""
-    input:
-        noise="results/{name}/noise.parquet",
-        contamination="results/{name}/contamination.parquet",
-        code=code("fit_lines"),
-    output:
-        "results/{name}/scatter.parquet",
-        "results/{name}/fits.parquet",
-    log:
-        "results/{name}/logs/fit_lines.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(1000, minutes=5),
-    params:
-        seed=CONFIG.seed,
-        scatter=section("scatter"),
-    script:
-        "../scripts/fit_lines.py"
+        "../scripts/write_tables.py"

@@ -114,3 +114,53 @@ rule build_results:
         clip=TESTBED["probability_clip"],
     script:
         "../scripts/build_results.py"
+
+
+rule fit_datasets:
+    """Fit the testbed's methods on scikit-learn's real data sets."""
+    input:
+        predictions=from_testbed("predictions"),
+        data=from_testbed("data"),
+        code=code("fit_datasets"),
+    output:
+        "results/{name}/results.parquet",
+    log:
+        "results/{name}/logs/fit_datasets.log",
+    wildcard_constraints:
+        name=one_of(CONFIG.names("datasets")),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
+    params:
+        seed=CONFIG.seed,
+        datasets=TESTBED["datasets"],
+        classifiers=TESTBED["classifiers"],
+        train_share=TESTBED["data"]["train_share"],
+        clip=TESTBED["probability_clip"],
+    script:
+        "../scripts/fit_datasets.py"
+
+
+rule preprocess_tests:
+    """Score the testbed's fitted classifiers behind each choice of preprocessing."""
+    input:
+        classifiers=from_testbed("classifiers"),
+        data=from_testbed("data"),
+        code=code("preprocess_tests"),
+    output:
+        "results/{name}/results.parquet",
+    log:
+        "results/{name}/logs/preprocess_tests.log",
+    wildcard_constraints:
+        name=one_of(CONFIG.names("preprocessing")),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(1000, minutes=5),
+    params:
+        seed=CONFIG.seed,
+        preprocessing=TESTBED["preprocessing"],
+        clip=TESTBED["probability_clip"],
+    script:
+        "../scripts/preprocess_tests.py"

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from evalclaims.data.store import read_table
-from evalclaims.job import running
+from evalclaims.runs.script import running
 
 snakemake: Any
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from evalclaims.data.store import read_table
 from evalclaims.data.table import counts
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.testbed.results import seed_crossings
 
 snakemake: Any

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.published import converters
 
 snakemake: Any

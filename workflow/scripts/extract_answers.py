@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from evalclaims.data.store import read_table
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.llm.answers import extract_answers
 
 snakemake: Any

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.published.download import fetch
 from evalclaims.sources.published.pins import Pinned
 

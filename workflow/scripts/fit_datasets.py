@@ -6,7 +6,7 @@ import pandas as pd
 
 from evalclaims.data.store import read_table
 from evalclaims.data.table import counts, select_split
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.testbed.datasets import dataset_results
 from evalclaims.sources.testbed.results import results_table
 from evalclaims.sources.testbed.settings import Classifier

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from evalclaims.data.store import read_table
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.llm.judge import judge_formulas
 from evalclaims.sources.llm.settings import Calls, Model
 

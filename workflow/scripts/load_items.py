@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.llm.items import load_items
 from evalclaims.sources.llm.settings import Items
 

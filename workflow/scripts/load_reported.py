@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evalclaims.analyses.reported.intervals import LABEL, reported_correlations
-from evalclaims.job import running
+from evalclaims.runs.script import running
 
 snakemake: Any
 

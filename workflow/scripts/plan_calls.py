@@ -3,7 +3,7 @@
 from typing import Any
 
 from evalclaims.data.store import read_table
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.llm.prompts import plan_calls
 
 snakemake: Any

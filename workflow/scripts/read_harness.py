@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.options import Source
 from evalclaims.sources.read import read_sources
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from evalclaims.data.store import read_table
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.testbed.classifiers import predict, train
 from evalclaims.sources.testbed.data import generate
 from evalclaims.sources.testbed.results import results_table

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from evalclaims.calibration.tally import tally
-from evalclaims.job import running
+from evalclaims.runs.script import running
 
 snakemake: Any
 

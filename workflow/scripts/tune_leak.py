@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evalclaims.job import running
+from evalclaims.runs.script import running
 from evalclaims.sources.testbed.leak import tune_leak
 from evalclaims.sources.testbed.settings import Classifier, Data, Leak
 

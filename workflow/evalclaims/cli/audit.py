@@ -1,141 +1,163 @@
-"""`evalclaims audit`: keep a config in a folder, and run the workflow there."""
+"""`evalclaims audit`: the verdict first, then the report, then the figure files."""
 
-import hashlib
+import argparse
 import re
-import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import yaml
-
-from evalclaims.config.load import Config, load_config
-from evalclaims.data.atomic import locked, replacing
+from evalclaims import outputs
+from evalclaims.cli.audit_folder import CONFIG_NAME, check_inputs, claim_folder, keep_config
+from evalclaims.cli.flags import add_benchmark_flags, benchmark_settings
+from evalclaims.cli.progress import progress
+from evalclaims.cli.run import snakemake
+from evalclaims.config.load import Config, load_config, load_yaml
+from evalclaims.data.atomic import locked, remove_scratch
 from evalclaims.errors import InputError
-from evalclaims.job import ERROR_MARK, input_errors
-from evalclaims.layout import AUDIT_MARK, ROOT
-from evalclaims.outputs import source_table, tables_of
-from evalclaims.sources.paths import expand_paths
+from evalclaims.layout import AUDIT_MARK
+from evalclaims.runs.jobs import Jobs, index_job
+from evalclaims.runs.pages import REPORT, set_aside
+from evalclaims.runs.script import input_errors
+from evalclaims.runs.stamps import Job
 
-CONFIG_NAME = "config.yaml"
-_HEADER = "# Edit this file, then repeat the run with: evalclaims audit --out <this folder>\n"
+if TYPE_CHECKING:
+    from evalclaims.runs.folder import Folder
 
-
-def snakemake_command() -> list[str]:
-    # By module, since the environment that holds Snakemake need not be activated.
-    return [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+_COMMAND = f"evalclaims run --configfile {CONFIG_NAME} --cores 1 --force"
 
 
-def audit(settings: dict[str, Any] | None, out: Path, cores: str, strict: bool) -> int:
-    """Run the workflow in `out` with these settings, or with the config already there."""
-    if not re.fullmatch(r"all|[1-9]\d*", cores):
-        raise InputError(f"{cores!r} is not valid", "Give a number, or all", place="--cores")
-    if settings is not None:
-        _check_inputs(load_config(settings), out)
-        _claim_folder(out)
-    elif not (out / AUDIT_MARK).is_file():
-        raise InputError("it holds no earlier audit to repeat", "Give a PATH to audit", out)
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="files, folders or globs of results; none to repeat the run in DIR/config.yaml",
+    )
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to work")
+    parser.add_argument("--name", help="the folder under DIR/results (default: audit)")
+    parser.add_argument("--cores", default="all", help="cores that draw figures (default: all)")
+    parser.add_argument("--no-figures", action="store_true", help="write no figure files")
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with 1 unless every claim is supported"
+    )
+    add_benchmark_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    out = arguments.out
+    if not re.fullmatch(r"all|[1-9]\d*", arguments.cores):
+        raise InputError(
+            f"{arguments.cores!r} is not valid", "Give a number, or all", place="--cores"
+        )
+    if not (out / AUDIT_MARK).is_file():
+        if _stated_benchmark(arguments) is None:
+            raise InputError("it holds no earlier audit to repeat", "Give a PATH to audit", out)
+        claim_folder(out)
     with locked(out / AUDIT_MARK):
-        if settings is not None:
-            _keep_config(settings, out)
-        return _run(out, cores, strict)
+        try:
+            if benchmark := _stated_benchmark(arguments):
+                keep_config(benchmark, out)
+            return _audit(load_config(load_yaml(out / CONFIG_NAME)), arguments)
+        except Exception:
+            for report in out.glob(f"results/*/{REPORT}"):
+                set_aside(report.parent)
+            raise
 
 
-def _run(out: Path, cores: str, strict: bool) -> int:
-    config = load_config(load_yaml(out / CONFIG_NAME))
+def _stated_benchmark(arguments: argparse.Namespace) -> dict | None:
+    """The benchmark that the flags describe, checked; None to repeat the folder's config."""
+    settings = benchmark_settings(arguments)
+    if not arguments.paths:
+        if settings:
+            remedy = f"Give one, or edit {arguments.out / CONFIG_NAME}"
+            raise InputError("options need a PATH", remedy)
+        return None
+    paths = [str(Path(path).expanduser().absolute()) for path in arguments.paths]
+    benchmark = {"name": "audit", "path": paths, **settings}
+    check_inputs(load_config({"benchmarks": [benchmark]}), arguments.out)
+    return benchmark
+
+
+def _audit(config: Config, arguments: argparse.Namespace) -> int:
     # Imported late, so that a mistake in the flags is answered at once.
-    from evalclaims.report import terminal
+    from evalclaims.runs.folder import Folder, write_index
 
-    read = [b for b in config.benchmarks if b.kind in ("results", "votes")]
-    unread = [out / "results" / b.name / f"{source_table(b)}.parquet" for b in read]
-    started, output = time.time() - 1, []
-    command = [*snakemake_command(), "--configfile", CONFIG_NAME, "--cores", cores]
-    with subprocess.Popen(
-        command,
-        cwd=out,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as process:
-        rule = ""
-        for line in process.stdout or ():
-            output.append(line)
-            if finished := re.match(r"Finished jobid: \d+ \(Rule: (\w+)\)", line):
-                rule = finished[1]
-                if rule.startswith("read_") and len(unread) == 1:
-                    print(terminal.what_was_read(unread.pop()))
-            elif steps := re.match(r"(\d+) of (\d+) steps", line):
-                print(f"[{steps[1]}/{steps[2]}] {rule.replace('_', ' ')}", file=sys.stderr)
-    if process.returncode:
-        return _report_failure(out, started, output)
-    for file in unread:
-        print(terminal.what_was_read(file))
-    for benchmark in read:
-        print(terminal.findings(out / "results" / benchmark.name, tables_of(benchmark)))
+    out, results = arguments.out, arguments.out / "results"
+    if failure := _make_other_sources(config, out, arguments.cores):
+        return failure
+    cores = -1 if arguments.cores == "all" else int(arguments.cores)
+    jobs = [Jobs(one, results / one.name, out, _COMMAND) for one in config.benchmarks]
+    with locked(results / ".lock"):
+        remove_scratch(results)
+        verdicts = [_fill(Folder.open(one, cores), not arguments.no_figures) for one in jobs]
+        if not index_job(results, [one.name for one in config.benchmarks]).is_current():
+            write_index(results, [*map(Folder.open, jobs)])
     print(f"Config:  {out / CONFIG_NAME}")
-    judged = [out / "results" / b.name for b in config.benchmarks if "claims" in tables_of(b)]
-    if strict and not (judged and all(map(terminal.all_supported, judged))):
+    judged = [own for own in verdicts if own is not None]
+    if arguments.strict and not (judged and all(own == {"supported"} for own in judged)):
         print("Not every claim is supported.", file=sys.stderr)
         return 1
     return 0
 
 
-def load_yaml(path: Path) -> Any:
-    try:
-        return yaml.safe_load(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror})", "Check the path", path) from None
-    except yaml.YAMLError as error:
-        cause = f"it is not valid YAML ({' '.join(str(error).split())})"
-        raise InputError(cause, "Correct it", path) from None
+def _make_other_sources(config: Config, out: Path, cores: str) -> int:
+    """Snakemake runs the testbed, language models and downloads. Returns an exit code."""
+    targets = [
+        f"results/{one.name}/{table}.parquet"
+        for one in config.benchmarks
+        if one.public or not one.reads_files
+        for table in outputs.source_tables(one)
+    ]
+    started = time.time() - 1
+    if targets and snakemake([*targets, "--configfile", CONFIG_NAME, "--cores", cores], out):
+        return 2 if input_errors(out / "results", started) else 3
+    return 0
 
 
-def _check_inputs(config: Config, out: Path) -> None:
-    for benchmark in config.benchmarks:
-        for file in expand_paths(benchmark.path or []):
-            if file.resolve().is_relative_to((out / "results" / benchmark.name).resolve()):
-                raise InputError("the audit would overwrite this input", "Pick another --out", file)
+def _fill(folder: "Folder", figures: bool) -> set[str] | None:
+    """Bring a benchmark's folder up to date. Returns its verdicts, if it judges claims."""
+    from evalclaims.data.store import read_record
+    from evalclaims.report import terminal
+
+    jobs, computation = folder.jobs, folder.computation
+    shown = outputs.shown_tables(jobs.settings)
+    if not jobs.report_is_current():
+        set_aside(jobs.path)
+    if jobs.settings.reads_files:
+        _write_tables(folder, [jobs.reading()])
+        print(terminal.what_was_read(read_record(jobs.reading().outputs[0])))
+    jobs.remove_stale()
+    if jobs.settings.reads_files:
+        first = {*map(jobs.table_file, outputs.headline_tables(jobs.settings))}
+        _write_tables(folder, [job for job in jobs.for_tables() if first & {*job.outputs}])
+        print(terminal.headline(computation.tables(outputs.headline_tables(jobs.settings))))
+    _write_tables(folder, jobs.for_tables())
+    if "transfer" in shown:
+        print(terminal.transfer(computation.table("transfer")))
+    if not jobs.report().is_current():
+        with progress(1) as begin:
+            begin("write report")
+            folder.write_report()
+    print(f"\nReport:  {jobs.path / REPORT}\nOutputs: {jobs.path}")
+    if figures:
+        _write_figures(folder)
+    return set(computation.table("claims")["verdict"]) if "claims" in shown else None
 
 
-def _claim_folder(out: Path) -> None:
-    if (
-        out.exists()
-        and not (out / AUDIT_MARK).is_file()
-        and (not out.is_dir() or any(out.iterdir()))
-    ):
-        raise InputError(
-            "it is not empty, and evalclaims did not create it", "Pick a new or empty folder", out
-        )
+def _write_tables(folder: "Folder", jobs: Sequence[Job]) -> None:
+    stale = [job for job in jobs if not job.is_current()]
+    with progress(len(stale)) as begin:
+        for job in stale:
+            begin(job.name)
+            folder.write_tables(job)
 
 
-def _keep_config(settings: dict[str, Any], out: Path) -> None:
-    """Write the config, but never over the user's edits."""
-    mark, file = out / AUDIT_MARK, out / CONFIG_NAME
-    text = (_HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)).encode()
-    last_written = mark.read_text() if mark.is_file() else ""
-    if file.exists() and file.read_bytes() != text and _digest(file.read_bytes()) != last_written:
-        if _digest(text) != last_written:
-            raise InputError(
-                "it has been edited, and these options would replace it",
-                f"Run `evalclaims audit --out {out}` to use it, or delete it",
-                file,
-            )
-        print(f"Using {file}, with your edits.")
-        return
-    # In this order, so that after a kill an old config cannot pass for an edit of the new one.
-    with replacing(file) as scratch:
-        scratch.write_bytes(text)
-    mark.write_text(_digest(text))
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _report_failure(out: Path, started: float, output: list[str]) -> int:
-    messages = [ERROR_MARK + text for text in input_errors(out / "results", started)]
-    messages = messages or [line.strip() for line in output if line.startswith(ERROR_MARK)]
-    print("\n".join(messages) or "".join(output[-40:]), file=sys.stderr)
-    return 2 if messages else 3
+def _write_figures(folder: "Folder") -> None:
+    names = folder.stale_figures()
+    with progress(len(names)) as begin:
+        written = folder.write_figures(names)
+        for name in names:
+            begin(f"draw {name}")
+            next(written)

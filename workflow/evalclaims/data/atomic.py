@@ -1,6 +1,5 @@
 """Files that appear only when complete, and a lock that ends with its process."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +18,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     scratch = target.with_name(f".{target.name}.{uuid4().hex[:8]}.part")
     try:
         yield scratch
-        with scratch.open("rb") as written:
+        with scratch.open("rb+") as written:
             os.fsync(written)
         scratch.replace(target)
     except OSError as error:
@@ -29,13 +28,22 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_text(text: str, path: str | Path, encoding: str = "utf-8") -> None:
+def write_bytes(content: bytes, path: str | Path) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding=encoding)
+        scratch.write_bytes(content)
+
+
+def write_text(text: str, path: str | Path, encoding: str = "utf-8") -> None:
+    write_bytes(text.encode(encoding), path)
 
 
 def locked(file: Path) -> IO[str]:
     """Hold a lock until the returned file is closed. A killed run leaves none behind."""
+    try:
+        import fcntl
+    except ModuleNotFoundError:  # Windows: all but the lock works there
+        remedy = "Use Linux, macOS or WSL, or call evalclaims.audit from Python"
+        raise InputError("this system cannot lock a folder", remedy, file.parent) from None
     file.parent.mkdir(parents=True, exist_ok=True)
     held = file.open("a")
     try:

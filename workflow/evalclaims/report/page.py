@@ -18,19 +18,24 @@ from markupsafe import Markup
 from evalclaims.errors import printable
 from evalclaims.report.cells import cell_text, is_numeric
 from evalclaims.report.section import OVERTURN, Section, Tables, count
-from evalclaims.report.sections import MODULES, ON_REQUEST
+from evalclaims.steps import ANALYSES
 
 # The leaderboard is what readers search; of other tables the page shows the start.
 MOST_ROWS: dict[str, int] = defaultdict(lambda: 200, leaderboard=2000, ratings=2000)
-PACKAGES = ("evalclaims", "snakemake", "numpy", "pandas", "scipy", "scikit-learn", "matplotlib")
+PACKAGES = ("evalclaims", "snakemake", "numpy", "pandas", "scipy", "scikit-learn", "seaborn")
 
 
 def all_sections(tables: Tables) -> list[Section]:
-    modules = [name for name, table in MODULES.items() if table in tables]
+    packages = [one.package for one in ANALYSES if one.section_table in tables]
+    modules = [import_module(f"{package}.section") for package in packages]
+    return [section for module in modules for section in module.sections(tables)]
+
+
+def _not_requested(tables: Tables) -> list[Section]:
     return [
-        s
-        for name in modules
-        for s in import_module(f"evalclaims.report.sections.{name}").sections(tables)
+        Section(one.on_request[0], "ranking", skipped=one.on_request[1])
+        for one in ANALYSES
+        if one.on_request and "leaderboard" in tables and one.section_table not in tables
     ]
 
 
@@ -43,7 +48,11 @@ def answers_of(sections: list[Section]) -> dict[str, list[str]]:
 
 
 def report_html(
-    name: str, record: Mapping[str, Any], tables: Tables, figures: Mapping[str, bytes], command: str
+    name: str,
+    record: Mapping[str, Any],
+    tables: Tables,
+    figures: Mapping[str, bytes],
+    command: str | None,
 ) -> str:
     """`record` is the results table's metadata, and `command` regenerates a target."""
     sections = all_sections(tables)
@@ -60,12 +69,7 @@ def report_html(
             claims=claims.to_dict("records"),
             no_claims=claims.attrs.get("skipped"),
             sections=[section for section in sections if not section.skipped],
-            skipped=[section for section in sections if section.skipped]
-            + [
-                Section(title, "ranking", skipped=reason)
-                for table, (title, reason) in ON_REQUEST.items()
-                if "leaderboard" in tables and table not in tables
-            ],
+            skipped=[section for section in sections if section.skipped] + _not_requested(tables),
             figures={key: _image(svg) for key, svg in figures.items()},
             command=command,
             settings=json.dumps(record["settings"] | settings, indent=1, ensure_ascii=False),
@@ -89,6 +93,17 @@ def index_html(reports: Mapping[str, Tables]) -> str:
         for name, tables in reports.items()
     ]
     return _templates().get_template("index.html").render(entries=entries)
+
+
+def summary_html(name: str, tables: Tables) -> str:
+    """The standings and the verdicts, for a notebook."""
+    board = "leaderboard" if "leaderboard" in tables else "ratings"
+    shown = tables[board].filter(regex=r"^(model|pipeline|note|(score|rating|rank)(_low|_high)?)$")
+    claims = tables.get("claims", pd.DataFrame()).to_dict("records")
+    template = _templates().get_template("summary.html")
+    return template.render(
+        name=name, grid=_grid(shown.head(20), board), total=len(shown), claims=claims
+    )
 
 
 def _image(svg: bytes) -> dict[str, Any]:

@@ -1,18 +1,19 @@
 """What `evalclaims audit` prints."""
 
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
-from evalclaims.data.store import read_record, read_table
+from evalclaims.data.facts import IntervalFacts
 from evalclaims.data.table import system_names
+from evalclaims.declarations import Tables
 from evalclaims.errors import printable
 
 MOST_ROWS = 20
 
 
-def what_was_read(file: Path) -> str:
-    record = read_record(file)
+def what_was_read(record: Mapping[str, Any]) -> str:
     counts = {"files": len(record["inputs"]), **record["counts"]}
     sizes = [f"{n:,} {name[:-1] if n == 1 else name}" for name, n in counts.items()]
     lines = [
@@ -23,27 +24,26 @@ def what_was_read(file: Path) -> str:
     return "\n".join(map(printable, lines))
 
 
-def findings(folder: Path, tables: list[str]) -> str:
-    """The standings and the verdicts, from those of a benchmark's tables that give them."""
+def headline(tables: Tables) -> str:
+    """The standings and the verdicts."""
     if "leaderboard" in tables:
-        board = read_table(folder / "leaderboard.parquet")
-        lines = [f"\nLeaderboard, {board.attrs['weighting']} weighting:"]
+        board = tables["leaderboard"]
+        lines = [f"\nLeaderboard, {IntervalFacts.of(board).weighting} weighting:"]
         lines += _standings(board, "score", "{:.4f}")
     else:
-        lines = [
-            "\nRatings:",
-            *_standings(read_table(folder / "ratings.parquet"), "rating", "{:.0f}"),
-        ]
-    if "transfer" in tables:
-        whole = read_table(folder / "transfer.parquet").query("level == 'average'")
-        lines += ["", "Transfer from the source's average:"]
-        shown = whole[["kendall", "kendall_low", "kendall_high", "regret", "target"]][:MOST_ROWS]
-        text = shown.assign(target=shown["target"].map(printable))
-        lines.append(text.to_string(index=False, na_rep="-", float_format="{:.3f}".format))
-    for claim in read_table(folder / "claims.parquet").itertuples() if "claims" in tables else ():
+        lines = ["\nRatings:", *_standings(tables["ratings"], "rating", "{:.0f}")]
+    for claim in tables["claims"].itertuples() if "claims" in tables else ():
         said = f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}"
         lines += ["", *map(printable, said)]
-    return "\n".join([*lines, f"\nReport:  {folder / 'report.html'}", f"Outputs: {folder}"])
+    return "\n".join(lines)
+
+
+def transfer(table: pd.DataFrame) -> str:
+    whole = table[table["level"] == "average"].head(MOST_ROWS)
+    shown = whole[["kendall", "kendall_low", "kendall_high", "regret"]]
+    shown = shown.assign(target=whole["target"].map(printable))
+    text = shown.to_string(index=False, na_rep="-", float_format="{:.3f}".format)
+    return f"\nTransfer from the source's average:\n{text}"
 
 
 def _standings(board: pd.DataFrame, value: str, form: str) -> list[str]:
@@ -65,11 +65,6 @@ def _standings(board: pd.DataFrame, value: str, form: str) -> list[str]:
         lines.append(f"... and {len(board) - MOST_ROWS:,} more")
     lines.append(f"Intervals ({board.attrs['confidence']:.0%}) are over {board.attrs['sampled']}.")
     return lines + [f"Warning: {warning}" for warning in board.attrs["warnings"]]
-
-
-def all_supported(folder: Path) -> bool:
-    """False, too, if there was no claim to judge."""
-    return set(read_table(folder / "claims.parquet")["verdict"]) == {"supported"}
 
 
 def _spans(low: pd.Series, high: pd.Series, form: str) -> list[str]:

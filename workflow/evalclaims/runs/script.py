@@ -4,27 +4,20 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from errno import EDQUOT, EFBIG, ENOSPC
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evalclaims.errors import InputError, printable
+from evalclaims.errors import ERROR_MARK, InputError, needs_space, printable
+from evalclaims.runs.pages import set_aside
 
 if TYPE_CHECKING:
     import pandas as pd
-
-ERROR_MARK = "Input error: "
 
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Callable[..., None]]:
     """Run a script's body. Yields `save`, which writes one table for each output of the rule."""
     log = Path(snakemake.log[0])
-
-    def say(text: str) -> None:
-        print(text, file=sys.stderr)
-        with suppress(OSError), log.open("a", encoding="utf-8") as file:  # the disk may be full
-            print(text, file=file)
 
     def save(*tables: "pd.DataFrame") -> None:
         from evalclaims.data.store import write_table
@@ -35,24 +28,29 @@ def running(snakemake: Any) -> Iterator[Callable[..., None]]:
         for table, path in zip(tables, snakemake.output, strict=True):
             write_table(table, path, seed=seed, settings=settings)
             if "announce" in table.attrs:
-                say(table.attrs["announce"])
+                say(snakemake, table.attrs["announce"])
             for warning in table.attrs.get("warnings", []):
-                say(f"Warning, {path}: {printable(warning)}")
+                say(snakemake, f"Warning, {path}: {printable(warning)}")
 
     try:
-        log.write_text("", encoding="utf-8")
-        yield save
-    except InputError as error:
-        say(f"{ERROR_MARK}{error}")
-        sys.exit(1)
+        with needs_space():
+            log.write_text("", encoding="utf-8")
+            yield save
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (ENOSPC, EDQUOT, EFBIG):
-            remedy = "Free some space, and the same command resumes the run"
-            full = InputError(f"it cannot be written ({error.strerror})", remedy, error.filename)
-            say(f"{ERROR_MARK}{full}")
-        else:
-            say(traceback.format_exc())
+        say(
+            snakemake,
+            f"{ERROR_MARK}{error}" if isinstance(error, InputError) else traceback.format_exc(),
+        )
+        set_aside(log.parents[1])
         sys.exit(1)
+
+
+def say(snakemake: Any, text: str) -> None:
+    """To the console and to the job's log."""
+    print(text, file=sys.stderr)
+    # The disk may be full.
+    with suppress(OSError), Path(snakemake.log[0]).open("a", encoding="utf-8") as log:
+        print(text, file=log)
 
 
 def input_errors(logs: Path, since: float) -> list[str]:

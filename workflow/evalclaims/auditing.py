@@ -1,0 +1,134 @@
+"""The Audit: a benchmark's tables, figures and report, from Python."""
+
+import os
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from evalclaims import outputs
+from evalclaims.computation import Computation
+from evalclaims.config.benchmark import Benchmark, Ranking, Scoring
+from evalclaims.config.load import load_benchmark
+from evalclaims.data.atomic import write_text
+from evalclaims.errors import InputError, require_known
+from evalclaims.sources.notes import InputWarning
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PathLike = str | os.PathLike[str]
+
+
+class Audit:
+    """The tables, figures and report of one benchmark. `evalclaims.audit` makes one.
+
+    Nothing is read or computed until it is needed, and nothing twice. In a notebook it shows its
+    leaderboard and its verdicts.
+    """
+
+    def __init__(self, computation: Computation) -> None:
+        self._computation = computation
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A table of docs/outputs.md, such as "leaderboard", "pairs" or "claims"."""
+        return self._computation.table(name).copy(deep=False)
+
+    def figure(self, name: str) -> "Figure":
+        """A figure of docs/outputs.md, such as "leaderboard" or "figure2"."""
+        from matplotlib import pyplot
+
+        from evalclaims.report.figures.render import draw
+
+        if "ipykernel" in sys.modules:  # a notebook shows figures only once its backend is loaded
+            pyplot.switch_backend(pyplot.get_backend())
+        return draw(name, self._computation.figure_tables(name))
+
+    def report(self, path: PathLike) -> Path:
+        """Write the report, one HTML file that needs nothing else. Returns its path."""
+        from evalclaims.report.figures.render import render
+        from evalclaims.report.page import report_html
+
+        own = self._computation
+        svgs = {n: render(n, own.figure_tables(n), ["svg"])["svg"] for n in own.drawn_figures()}
+        source = own.table(outputs.source_tables(own.settings)[0])
+        tables = own.tables(outputs.shown_tables(own.settings))
+        write_text(report_html(own.settings.name, source.attrs, tables, svgs, None), Path(path))
+        return Path(path)
+
+    def save(self, folder: PathLike) -> Path:
+        """Write every table, the figures and the report into a folder. Returns its path."""
+        from evalclaims.runs.folder import save
+
+        save(self._computation, Path(folder))
+        return Path(folder)
+
+    def __repr__(self) -> str:
+        names = ", ".join(self._computation.names())
+        return f"<Audit {self._computation.settings.name!r}, with the tables {names}>"
+
+    def _repr_html_(self) -> str:
+        from evalclaims.report.page import summary_html
+
+        own = self._computation
+        return summary_html(own.settings.name, own.tables(outputs.headline_tables(own.settings)))
+
+
+def audit(
+    results: PathLike | Sequence[PathLike] | pd.DataFrame,
+    claims: Sequence[Mapping[str, Any]] | None = None,
+    **settings: Any,
+) -> Audit:
+    """Audit a DataFrame, or the tables or logs in a file, folder or glob, or a list of them.
+
+    Parameters
+    ----------
+    results : path, list of paths or DataFrame
+    claims : list of dict, optional
+        As in docs/claims.md. By default, that the first model beats the second.
+    **settings
+        The keys of a benchmark (config/README.md), such as the options of `read`, and `seed`. The
+        keys of `scoring` and `ranking`, such as `weighting`, may be given by themselves.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> found = evalclaims.audit("examples/results.csv", weighting="task")
+    >>> found.table("leaderboard")["model"][0]
+    'atlas-70b'
+    """
+    from evalclaims.sources.benchmark import read_benchmark
+
+    frame = results.copy(deep=False) if isinstance(results, pd.DataFrame) else None
+    benchmark, workdir = _settings(results, claims, settings), Path.cwd()
+
+    def load(name: str) -> pd.DataFrame | None:
+        if name != benchmark.kind:
+            return None
+        table = read_benchmark(benchmark, workdir, frame)
+        for text in table.attrs["warnings"]:
+            warnings.warn(text, InputWarning, stacklevel=2)
+        return table
+
+    return Audit(Computation(benchmark, load))
+
+
+def _settings(results: Any, claims: Any, given: dict[str, Any]) -> Benchmark:
+    for key in ("path", "sources", "public"):
+        if key in given:
+            raise InputError(f"`{key}` is for a config", "Pass the results first", "audit")
+    require_known(given.get("kind", "results"), outputs.RAW_TABLES, "kind", "audit")
+    for section, kind in (("scoring", Scoring), ("ranking", Ranking)):
+        own = {key: given.pop(key) for key in kind.model_fields if key in given}
+        if isinstance(own.get("weighting"), pd.Series):
+            own["weighting"] = own["weighting"].to_dict()
+        given[section] = {**given.get(section, {}), **own}
+    if isinstance(results, pd.DataFrame):
+        results = "DataFrame"
+    paths = [str(path) for path in (results if isinstance(results, list | tuple) else [results])]
+    return load_benchmark(
+        {"name": "audit", "path": paths, "claims": claims or [], **given}, "audit"
+    )

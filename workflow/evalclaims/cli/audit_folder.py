@@ -1,0 +1,69 @@
+"""The folder of `evalclaims audit`, and the config that it keeps there."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from evalclaims.config.load import Config
+from evalclaims.data.atomic import write_bytes
+from evalclaims.errors import InputError
+from evalclaims.layout import AUDIT_MARK
+from evalclaims.sources.paths import expand_paths
+
+CONFIG_NAME = "config.yaml"
+_HEADER = "# Edit this file, then repeat the run with: evalclaims audit --out <this folder>\n"
+
+
+def check_inputs(config: Config, out: Path) -> None:
+    for benchmark in config.benchmarks:
+        for file in expand_paths(benchmark.path or []):
+            if file.resolve().is_relative_to((out / "results" / benchmark.name).resolve()):
+                raise InputError("the audit would overwrite this input", "Pick another --out", file)
+
+
+def claim_folder(out: Path) -> None:
+    if (
+        out.exists()
+        and not (out / AUDIT_MARK).is_file()
+        and (not out.is_dir() or any(out.iterdir()))
+    ):
+        raise InputError(
+            "it is not empty, and evalclaims did not create it", "Pick a new or empty folder", out
+        )
+
+
+def keep_config(benchmark: dict[str, Any], out: Path) -> None:
+    """Write the config, but never over the user's edits."""
+    mark, file = out / AUDIT_MARK, out / CONFIG_NAME
+    text = _config_text(benchmark | {"path": [_relative(path, out) for path in benchmark["path"]]})
+    last_written = mark.read_text() if mark.is_file() else ""
+    if file.exists() and file.read_bytes() != text and _digest(file.read_bytes()) != last_written:
+        # Format 1 was also written with absolute paths.
+        if last_written not in (_digest(text), _digest(_config_text(benchmark))):
+            raise InputError(
+                "it has been edited, and these options would replace it",
+                f"Run `evalclaims audit --out {out}` to use it, or delete it",
+                file,
+            )
+        print(f"Using {file}, with your edits.")
+        return
+    # In this order, so that after a kill an old config cannot pass for an edit of the new one.
+    write_bytes(text, file)
+    mark.write_text(_digest(text))
+
+
+def _config_text(benchmark: dict[str, Any]) -> bytes:
+    body = yaml.safe_dump({"benchmarks": [benchmark]}, sort_keys=False, allow_unicode=True)
+    return (_HEADER + body).encode()
+
+
+def _relative(path: str, out: Path) -> str:
+    """From the audit's folder, so that it can be moved together with its inputs."""
+    return os.path.relpath(Path(path).parent.resolve() / Path(path).name, out.resolve())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,49 @@
+"""`evalclaims export`: a stored table as CSV, Markdown or LaTeX."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from evalclaims.data.atomic import write_text
+from evalclaims.errors import InputError, require_known
+
+_ENDINGS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", type=Path, help="a Parquet file under results/")
+    parser.add_argument("--format", choices=_ENDINGS.values(), help="default: by --out, else csv")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--columns", nargs="+", help="the columns to write, in this order")
+    parser.add_argument("--top", type=int, metavar="N", help="only the first N rows")
+    parser.add_argument(
+        "--digits",
+        type=int,
+        choices=range(1, 18),
+        metavar="N",
+        help="significant digits (default: 4; CSV: all)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Imported here, so that --help and mistakes in the flags are answered at once.
+    from evalclaims.data.store import read_table
+    from evalclaims.report.export import FORMATS
+
+    out, table = arguments.out, read_table(arguments.table)
+    if table.attrs.get("skipped"):
+        raise InputError("the analysis was skipped", table.attrs["skipped"][:-1], arguments.table)
+    if out and out.suffix == ".parquet":
+        raise InputError("an export is not Parquet", "End its name in .csv, .md or .tex", out)
+    for name in arguments.columns or ():
+        require_known(name, table.columns, "column", "--columns")
+    form = arguments.format or _ENDINGS.get(out.suffix if out else "", "csv")
+    text = FORMATS[form](
+        table[arguments.columns or table.columns][: arguments.top], arguments.digits
+    )
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        # Without the mark, Excel reads UTF-8 as a legacy encoding.
+        write_text(text, out, "utf-8-sig" if form == "csv" and not text.isascii() else "utf-8")
+    return 0

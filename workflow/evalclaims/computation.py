@@ -1,0 +1,76 @@
+"""Run the steps behind a table when it is first asked for. All three doors compute with this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from evalclaims import outputs
+from evalclaims.config.benchmark import Benchmark
+from evalclaims.declarations import Step, Tables
+from evalclaims.errors import require_known
+from evalclaims.evidence import Evidence
+from evalclaims.steps import FIGURES, function_of
+
+
+class Computation:
+    """A benchmark's tables, each computed on first use and then remembered.
+
+    `load` gives the source tables, and any other that is stored already; otherwise None.
+    """
+
+    def __init__(self, settings: Benchmark, load: Callable[[str], pd.DataFrame | None]) -> None:
+        self.settings = settings
+        self._load = load
+        self._tables: dict[str, pd.DataFrame] = {}
+        self._steps = {t: step for step in outputs.possible_steps(settings) for t in step.tables}
+        self._evidence = Evidence(settings, lambda: self.table("results"))
+
+    def names(self) -> list[str]:
+        return [*outputs.source_tables(self.settings), *self._steps, "figures"]
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            require_known(name, self.names(), "table", "table")
+            if (stored := self._load(name)) is not None:
+                self._tables[name] = stored
+            elif name == "figures":
+                self._tables[name] = self._figure_choice()
+            else:
+                self._tables |= self._run(self._steps[name])
+        return self._tables[name]
+
+    def tables(self, names: Sequence[str]) -> Tables:
+        return {name: self.table(name) for name in names}
+
+    def figure_tables(self, name: str) -> Tables:
+        first = {one.name: one.tables[0] for one in FIGURES.values()}
+        require_known(name, [n for n in first if first[n] in self.names()], "figure", "figure")
+        return self.tables(outputs.figure_tables(FIGURES[name], self.settings))
+
+    def drawn_figures(self) -> list[str]:
+        choice = self.table("figures")
+        return list(choice["figure"][choice["drawn"]])
+
+    def _run(self, step: Step) -> Tables:
+        needed = [self.table(name) for name in step.needs if name != "results"]
+        made = function_of(step)(self._evidence, *needed)
+        tables = [made] if isinstance(made, pd.DataFrame) else made
+        settings = self.settings.model_dump(include={*step.settings}, exclude_none=True)
+        return {
+            name: self._recorded(table, settings)
+            for name, table in zip(step.tables, tables, strict=True)
+        }
+
+    def _figure_choice(self) -> pd.DataFrame:
+        figures = outputs.wanted_figures(self.settings)
+        reasons = [one.reason_to_skip(self.figure_tables(one.name)) for one in figures]
+        table = pd.DataFrame(
+            {"figure": [one.name for one in figures], "reason": reasons}, dtype="str"
+        )
+        return self._recorded(table.assign(drawn=table["reason"].isna()), {})
+
+    def _recorded(self, table: pd.DataFrame, settings: Mapping[str, Any]) -> pd.DataFrame:
+        recorded = table.reset_index(drop=True)
+        recorded.attrs |= {"seed": self.settings.seed, "settings": settings}
+        return recorded

@@ -1,0 +1,22 @@
+"""Draw a declared figure from its tables."""
+
+from collections.abc import Sequence
+
+from matplotlib.figure import Figure
+
+from evalclaims.declarations import Tables
+from evalclaims.report.figures.style import figure_bytes, not_drawn, paper_style
+from evalclaims.steps import FIGURES, function_of
+
+
+def draw(name: str, tables: Tables) -> Figure:
+    """The figure, or a notice of why it has nothing to show."""
+    with paper_style():
+        if reason := FIGURES[name].reason_to_skip(tables):
+            return not_drawn(name.replace("_", " ").capitalize(), reason)
+        return function_of(FIGURES[name])(**tables)
+
+
+def render(name: str, tables: Tables, formats: Sequence[str]) -> dict[str, bytes]:
+    with paper_style():
+        return figure_bytes(draw(name, tables), formats)

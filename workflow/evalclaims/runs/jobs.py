@@ -1,0 +1,139 @@
+"""The jobs that fill a benchmark's folder, each with what it depends on."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from evalclaims import outputs
+from evalclaims.config.benchmark import Benchmark
+from evalclaims.declarations import Step
+from evalclaims.layout import PACKAGE
+from evalclaims.runs.pages import INDEX, REPORT
+from evalclaims.runs.stamps import Job, identity, module_files
+from evalclaims.steps import ANALYSES, FIGURES, STEPS, module_of
+
+FORMATS = ("png", "pdf", "svg")
+# These shape every output. What they import is counted for each job by itself.
+_WIRING = [PACKAGE / "computation.py", PACKAGE / "runs" / "folder.py"]
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """The jobs of one benchmark, whose files are in `path`."""
+
+    settings: Benchmark
+    path: Path
+    workdir: Path = Path()  # where the relative paths of the settings start
+    command: str | None = None  # how the report tells its reader to make a target again
+
+    def table_file(self, name: str) -> Path:
+        return self.path / f"{name}.parquet"
+
+    def reading(self, table: str | None = None) -> Job:
+        """From the user's files to the results or the votes. Those files are not hashed."""
+        table = table or self.settings.kind
+        settings: list[Any] = []
+        if self.settings.kind == table:
+            files = [(os.path.relpath(f, self.workdir), identity(f)) for f in self._user_files]
+            keys = {"path", "sources", "public", *self.settings.read_options()}
+            settings = [self.settings.model_dump(include=keys), files]
+        code = module_files("evalclaims.sources.benchmark", "evalclaims.data.store")
+        return self._job(f"read_{table}", [], [self.table_file(table)], code, settings)
+
+    def step(self, step: Step) -> Job:
+        files = [self.table_file(name) for name in step.tables]
+        code = module_files(module_of(step), "evalclaims.data.store")
+        settings = self.settings.model_dump(include={*step.settings})
+        return self._job(step.name, step.needs, files, code, settings)
+
+    def choice(self) -> Job:
+        """The table that says which figures have something to show."""
+        code = module_files("evalclaims.outputs", *(one.package for one in ANALYSES))
+        needs = outputs.shown_tables(self.settings)
+        return self._job("choose_figures", needs, [self.table_file("figures")], code, needs)
+
+    def figure(self, name: str) -> Job:
+        figure = FIGURES[name]
+        files = [self.path / "figures" / f"{figure.name}.{end}" for end in FORMATS]
+        code = module_files(module_of(figure), "evalclaims.report.figures.render")
+        needs = outputs.figure_tables(figure, self.settings)
+        return self._job(f"figure_{figure.name}", needs, files, code, needs)
+
+    def report(self) -> Job:
+        needs = [outputs.source_tables(self.settings)[0], *outputs.shown_tables(self.settings)]
+        figures = module_files(*map(module_of, outputs.wanted_figures(self.settings)))
+        code = [*_page_code(), *figures, *module_files("evalclaims.report.figures.render")]
+        settings = [self.settings.name, needs, self.command]
+        return self._job("write_report", needs, [self.path / REPORT], code, settings)
+
+    def all(self) -> list[Job]:
+        """Every job that can write to the folder, each after those that it needs."""
+        return [
+            *map(self.reading, outputs.RAW_TABLES),
+            *map(self.step, STEPS.values()),
+            self.choice(),
+            *map(self.figure, FIGURES),
+            self.report(),
+        ]
+
+    def named(self, name: str) -> Job:
+        return next(job for job in self.all() if job.name == name)
+
+    def for_tables(self) -> list[Job]:
+        """The jobs behind the tables that the config asks for."""
+        reading = [self.reading()] if self.settings.reads_files else []
+        return [*reading, *map(self.step, outputs.wanted_steps(self.settings)), self.choice()]
+
+    def remove_stale(self) -> None:
+        """Delete the tables and figures that are out of date. The report is set aside instead."""
+        kept = {self.path / REPORT, *map(self.table_file, outputs.source_tables(self.settings))}
+        for job in self.all():
+            files = [file for file in job.outputs if file not in kept and file.exists()]
+            if files and not job.is_current():
+                for file in files:
+                    file.unlink()
+
+    def report_is_current(self) -> bool:
+        return all(job.is_current() for job in (*self.for_tables(), self.report()))
+
+    @cached_property
+    def _user_files(self) -> list[Path]:
+        return watched_files(self.settings, self.workdir)
+
+    def _job(
+        self, name: str, needs: Iterable[str], files: list[Path], code: list[Path], settings: Any
+    ) -> Job:
+        inputs = [self.table_file(table) for table in needs]
+        whole = [self.settings.kind, self.settings.seed, settings]
+        return Job(name, inputs, files, [*code, *_WIRING], whole, self.path / ".stamps" / name)
+
+
+def watched_files(benchmark: Benchmark, workdir: Path) -> list[Path]:
+    """The files that reading a benchmark opens, and those that it names but that are absent."""
+    if not (benchmark.path or benchmark.sources):  # its results are a DataFrame
+        return []
+    # Imported here because pandas would slow a run that reads no file.
+    from evalclaims.sources.benchmark import opened_files
+
+    return opened_files(benchmark, workdir)
+
+
+def index_job(results: Path, names: list[str]) -> Job:
+    reports = [results / name / REPORT for name in names]
+    return Job(
+        "write_index",
+        reports,
+        [results / INDEX],
+        _page_code(),
+        names,
+        results / ".stamps" / "write_index",
+    )
+
+
+def _page_code() -> list[Path]:
+    sections = [f"{one.package}.section" for one in ANALYSES if one.section_table]
+    templates = sorted(PACKAGE.glob("report/templates/*"))
+    return [*module_files("evalclaims.report.page", *sections), *templates]

@@ -1,0 +1,62 @@
+# What makes a job run again. By itself, Snakemake notices no edit to imported code, and no file
+# that `evalclaims audit` has rewritten.
+
+import os
+import shlex
+from uuid import uuid4
+
+from evalclaims.data.atomic import write_text
+from evalclaims.runs.jobs import Jobs, index_job
+from evalclaims.runs.stamps import files_digest, module_files, with_imports
+
+
+def rerun_command():
+    """How the report tells its reader to make a target again, with no path of this machine."""
+    files = [Path(file).absolute() for file in workflow.overwrite_configfiles or []]
+    here = Path.cwd()
+    names = [str(f.relative_to(here)) if f.is_relative_to(here) else f.name for f in files]
+    runner = "snakemake" if Path("Snakefile").exists() else "evalclaims run"
+    given = f" --configfile {shlex.join(names)}" if names else ""
+    return f"{runner}{given} --cores 1 --force"
+
+
+JOBS = {b.name: Jobs(b, Path("results", b.name), command=rerun_command()) for b in CONFIG.benchmarks}
+
+
+def code(script, *modules):
+    """A file that changes when a script does, or the library code behind it."""
+    files = with_imports([ROOT / f"workflow/scripts/{script}.py", *module_files(*modules)])
+    marker, digest = Path(f"results/.stamps/code_{script}"), files_digest(files)
+    if not marker.is_file() or marker.read_text() != digest:
+        write_text(digest, marker)
+    return str(marker)
+
+
+def marker_of(job):
+    """A file that is newer than a job's outputs just when its stamp says they are out of date."""
+    marker = Path(".snakemake/evalclaims", job.stamp.parents[1].name, job.name, "trigger")
+    # New content each time, since Snakemake ignores a newer file whose checksum it has seen.
+    write_text(uuid4().hex, marker)
+    if job.is_current():
+        os.utime(marker, (0, 0))
+    return str(marker)
+
+
+def trigger(job):
+    return lambda wildcards: marker_of(JOBS[wildcards.name].named(job.format(**wildcards)))
+
+
+def index_trigger(wildcards):
+    return marker_of(index_job(Path("results"), NAMES))
+
+
+def inputs_of(job):
+    return lambda wildcards: JOBS[wildcards.name].named(job.format(**wildcards)).inputs
+
+
+def drawn_figures(name):
+    # Imported here because pyarrow would slow a run for a single table.
+    import pyarrow.parquet as pq
+
+    choice = pq.read_table(checkpoints.choose_figures.get(name=name).output[0]).to_pylist()
+    return [f"results/{name}/figures/{row['figure']}.svg" for row in choice if row["drawn"]]

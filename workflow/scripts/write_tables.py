@@ -1,0 +1,18 @@
+"""Write the tables that the rule names as its outputs."""
+
+from pathlib import Path
+from typing import Any
+
+from evalclaims.data.facts import Facts
+from evalclaims.errors import printable
+from evalclaims.runs.folder import open_folder
+from evalclaims.runs.script import running, say
+
+snakemake: Any
+
+with running(snakemake):
+    folder = open_folder(snakemake.config, snakemake.wildcards.name)
+    folder.write_tables(folder.jobs.named(snakemake.params.job))
+    for file in map(Path, snakemake.output):
+        for warning in Facts.of(folder.computation.table(file.stem)).warnings:
+            say(snakemake, f"Warning, {file}: {printable(warning)}")
