@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 
 
 class Checkout:
-    def __init__(self, folder, config):
+    def __init__(self, folder, config=None):
         self.folder, self.config = folder, config
         for name in ("workflow", "config", "profiles"):
             shutil.copytree(ROOT / name, folder / name)
@@ -41,10 +41,22 @@ class Checkout:
         assert (process.returncode == 0) == check, output
         return output
 
+    def evalclaims(self, *arguments, code=0, cwd="."):
+        """The command line, with this copy's code."""
+        done = subprocess.run(
+            [sys.executable, "-m", "evalclaims", *arguments],
+            cwd=self.folder / cwd,
+            env=os.environ | {"PYTHONPATH": str(self.folder / "workflow")},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
     def planned(self, *targets, **changes):
         """The rule of each job that a run would start."""
         output = self.run("--dry-run", *targets, **changes)
-        return sorted(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+        return sorted(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE))
 
 
 def kill(process):

@@ -29,7 +29,7 @@ def test_own_benchmarks_replace_the_defaults_and_override_sections():
         {"noise": {"draws": 7}, "benchmarks": [MINE | {"noise": {"etas": [0, 1]}}]}
     )
     (mine,) = config.benchmarks
-    assert mine.settings("noise") == {"draws": 7, "etas": [0, 0.2, 0.4, 1], "flips": "shared"}
+    assert dict(mine.noise) == {"draws": 7, "etas": [0, 1], "flips": "shared"}
 
 
 def test_classifiers_can_be_added_replaced_and_removed():

@@ -1,23 +1,25 @@
 """Imports follow the data: table, then sources, analyses, and outputs."""
 
 import ast
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 
 from evalclaims.layout import PACKAGE
 
-# What each folder may import, besides itself and the modules at the root.
+# What each part may import, besides itself, BASE and SETTINGS.
 ALLOWED = {
-    "readers": set(),
-    "testbed": set(),
-    "public": set(),
-    "llm": {"readers"},
-    "analysis": set(),
-    "calibration": {"analysis"},
-    "figures": set(),
-    "report": set(),
+    "data": set(),
+    "stats": set(),
+    "sources": set(),
+    "claims": {"stats", "evidence", "analyses"},
+    "analyses": {"stats", "evidence", "claims", "report"},
+    "calibration": {"stats", "evidence", "analyses", "claims"},
+    "report": {"steps"},
 }
-# These wire the parts together, so no part may import them.
-WIRING = {"__main__", "audit", "cli", "config", "job", "outputs"}
+BASE = {"data", "errors", "layout", "seeds", "declarations", "config"}
+# The config is built from the sources' settings, which import nothing heavy.
+SETTINGS = "evalclaims.sources.options"
 
 
 def imports(file):
@@ -40,11 +42,12 @@ def part(module):
 
 
 def test_imports_point_one_way():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {*ALLOWED}
+    packages = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
+    assert packages == {*ALLOWED, "config", "runs", "cli"}
     for module, names in GRAPH.items():
-        used = {part(name) for name in names if name.startswith("evalclaims.")} - {part(module)}
-        if part(module) not in WIRING:
-            assert used & {*ALLOWED, *WIRING} <= ALLOWED.get(part(module), set()), module
+        ours = [n for n in names if n.startswith("evalclaims.") and not n.startswith(SETTINGS)]
+        if part(module) in ALLOWED:
+            assert {*map(part, ours)} <= ALLOWED[part(module)] | BASE | {part(module)}, module
 
 
 def test_there_is_no_cycle():
@@ -57,8 +60,26 @@ def test_there_is_no_cycle():
 def test_analyses_read_and_draw_nothing_and_the_library_knows_no_snakemake():
     for module, names in GRAPH.items():
         banned = {"snakemake"}
-        if part(module) == "analysis":
-            banned |= {"matplotlib", "pathlib", "pyarrow", "evalclaims.store", "evalclaims.atomic"}
-        if part(module) == "figures":
+        if module.endswith((".figures", ".section")) or part(module) == "report":
             banned |= {"scipy", "sklearn"}
+        elif part(module) in ("stats", "analyses", "claims"):
+            banned |= {"matplotlib", "seaborn", "pathlib", "pyarrow", "evalclaims.data.store"}
         assert not {name for name in names if {name, name.split(".")[0]} & banned}, module
+
+
+def run(program):
+    subprocess.run([sys.executable, "-c", program], cwd=PACKAGE.parents[1], check=True)
+
+
+def test_listing_the_steps_needs_no_pandas():
+    run("import sys, evalclaims.runs.jobs; assert 'pandas' not in sys.modules")
+
+
+def test_a_verdict_needs_no_posix_and_no_drawing():
+    run(
+        "import sys; sys.modules['fcntl'] = sys.modules['resource'] = None\n"
+        "import evalclaims, evalclaims.cli\n"
+        "evalclaims.audit('examples/results.csv').table('claims')\n"
+        "assert not {'matplotlib', 'sklearn', 'scipy.stats'} & {*sys.modules}\n"
+        "[getattr(evalclaims, name) for name in evalclaims.__all__]"
+    )

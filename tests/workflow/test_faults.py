@@ -35,7 +35,7 @@ def clean(tmp_path_factory):
 
 def with_writer(folder, body):
     """A checkout whose jobs run `body` once the scratch file of pairs.parquet is written."""
-    checkout, store = Checkout(folder, CONFIG), folder / "workflow/evalclaims/store.py"
+    checkout, store = Checkout(folder, CONFIG), folder / "workflow/evalclaims/data/store.py"
     store.write_text(
         store.read_text()
         + f"""
@@ -75,19 +75,24 @@ def test_a_full_disk_is_named_and_leaves_nothing_half_done(tmp_path, clean):
     checkout = with_writer(tmp_path, f"os.truncate(scratch, 99); raise OSError({errno.ENOSPC}, '')")
     output = checkout.run(TARGET, check=False)
     assert "results/x/pairs.parquet: it cannot be written (No space left" in output
-    assert {file.name for file in (tmp_path / "results/x").iterdir()} == {"logs", "results.parquet"}
+    assert {file.name for file in (tmp_path / "results/x").iterdir()} == {
+        ".stamps",
+        "logs",
+        "results.parquet",
+    }
     (tmp_path / "fault").unlink()
     checkout.run(TARGET)
     assert tables(tmp_path) == tables(clean)
 
 
-def test_a_damaged_intermediate_is_named_with_its_remedy(tmp_path, clean):
+def test_a_damaged_intermediate_is_named_when_read_and_rebuilt_by_a_run(tmp_path, clean):
     checkout, file = Checkout(tmp_path, CONFIG), tmp_path / "results/x/results.parquet"
-    file.parent.mkdir(parents=True)
-    file.write_bytes(tables(clean)[file.name][:500])
-    output = checkout.run(TARGET, check=False)
-    assert "results/x/results.parquet: it cannot be read as Parquet" in output
-    assert "Delete the file" in output
+    shutil.copytree(clean / "results", tmp_path / "results")
+    file.write_bytes(file.read_bytes()[:500])
+    with pytest.raises(InputError, match=r"results\.parquet: it cannot be read as Parquet.*Delete"):
+        read_table(file)
+    checkout.run(TARGET)
+    assert tables(tmp_path) == tables(clean)
 
 
 def test_a_changed_byte_is_never_read_as_another_score(tmp_path):

@@ -52,12 +52,12 @@ def test_changing_the_noise_grid_retrains_nothing(built):
 
 
 def test_changing_plotting_code_only_redraws(built):
-    with edited(built.folder / "workflow/evalclaims/figures/bump.py"):
+    with edited(built.folder / "workflow/evalclaims/report/figures/bump.py"):
         assert built.planned(FIGURE) == ["render_figure"]
 
 
 def test_changing_the_generator_reruns_everything(built):
-    with edited(built.folder / "workflow/evalclaims/testbed/data.py"):
+    with edited(built.folder / "workflow/evalclaims/sources/testbed/data.py"):
         assert built.planned(FIGURE) == built.planned("--forceall", FIGURE) != []
 
 

@@ -91,7 +91,7 @@ def _audit(config: Config, arguments: argparse.Namespace) -> int:
     jobs = [Jobs(one, results / one.name, out, _COMMAND) for one in config.benchmarks]
     with locked(results / ".lock"):
         remove_scratch(results)
-        verdicts = [_fill(Folder.open(one, cores), not arguments.no_figures) for one in jobs]
+        verdicts = [_fill(one, cores, not arguments.no_figures) for one in jobs]
         if not index_job(results, [one.name for one in config.benchmarks]).is_current():
             write_index(results, [*map(Folder.open, jobs)])
     print(f"Config:  {out / CONFIG_NAME}")
@@ -116,13 +116,14 @@ def _make_other_sources(config: Config, out: Path, cores: str) -> int:
     return 0
 
 
-def _fill(folder: "Folder", figures: bool) -> set[str] | None:
+def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
     """Bring a benchmark's folder up to date. Returns its verdicts, if it judges claims."""
     from evalclaims.data.store import read_record
     from evalclaims.report import terminal
+    from evalclaims.runs.folder import Folder
 
-    jobs, computation = folder.jobs, folder.computation
-    shown = outputs.shown_tables(jobs.settings)
+    folder = Folder.open(jobs, cores, read_again=not jobs.reading().is_current())
+    computation, shown = folder.computation, outputs.shown_tables(jobs.settings)
     if not jobs.report_is_current():
         set_aside(jobs.path)
     if jobs.settings.reads_files:

@@ -26,12 +26,12 @@ class Folder:
     cores: int = 1  # for drawing; -1 is all
 
     @classmethod
-    def open(cls, jobs: Jobs, cores: int = 1) -> Self:
-        """A folder whose stored tables count as given. Remove the stale ones first."""
+    def open(cls, jobs: Jobs, cores: int = 1, *, read_again: bool = False) -> Self:
+        """A folder whose stored tables count as given, so stale ones must be removed first."""
 
         def load(name: str) -> pd.DataFrame | None:
             file, settings = jobs.table_file(name), jobs.settings
-            if name == settings.kind and not (file.exists() and jobs.reading().is_current()):
+            if name == settings.kind and (read_again or not file.exists()):
                 from evalclaims.sources.benchmark import read_benchmark
 
                 return read_benchmark(settings, jobs.workdir)

@@ -36,7 +36,7 @@ class Jobs:
         """From the user's files to the results or the votes. Those files are not hashed."""
         table = table or self.settings.kind
         settings: list[Any] = []
-        if self.settings.kind == table:
+        if self.settings.reads_files and self.settings.kind == table:
             files = [(os.path.relpath(f, self.workdir), identity(f)) for f in self._user_files]
             keys = {"path", "sources", "public", *self.settings.read_options()}
             settings = [self.settings.model_dump(include=keys), files]

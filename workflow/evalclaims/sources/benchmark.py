@@ -20,10 +20,10 @@ def read_benchmark(
 ) -> pd.DataFrame:
     """Its results or its votes. Relative paths start from `workdir`."""
     sources = _located(benchmark, workdir)
-    if frame is None:
-        table = (read_vote_sources if benchmark.kind == "votes" else read_sources)(sources)
+    if benchmark.kind == "votes":
+        table = read_vote_sources(sources) if frame is None else read_vote_frame(frame, sources[0])
     else:
-        table = (read_vote_frame if benchmark.kind == "votes" else read_frame)(frame, sources[0])
+        table = read_sources(sources) if frame is None else read_frame(frame, sources[0])
     public = pinned_sources().get(benchmark.public or "")
     table.attrs["seed"] = benchmark.seed
     table.attrs["settings"] = {

@@ -1,0 +1,94 @@
+"""Snakemake, the command line and Python give the same tables, and can follow each other."""
+
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+
+import evalclaims
+from checkout import ROOT, Checkout
+from evalclaims.data.store import read_table
+
+pytestmark = pytest.mark.xdist_group("doors")
+RUN = ["run", "--configfile", "config.yaml", "--cores", "2"]
+AUDIT = ["audit", "--out", "out", "--no-figures", "--cores", "1"]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    shutil.copy(ROOT / "examples/results.csv", tmp_path)
+    return Checkout(tmp_path)
+
+
+def stored(folder):
+    return {file.name: file.read_bytes() for file in folder.glob("*.parquet")}
+
+
+def test_the_three_doors_give_identical_tables(checkout):
+    folder = checkout.folder
+    checkout.evalclaims(*AUDIT, "results.csv", "--weighting", "task", "--targets", "coding")
+    expected = stored(folder / "out/results/audit")
+    assert len(expected) == 30
+
+    (folder / "other").mkdir()
+    shutil.copy(folder / "out/config.yaml", folder / "other")
+    checkout.evalclaims(*RUN, "results/audit/figures.parquet", cwd="other")
+    assert stored(folder / "other/results/audit") == expected
+
+    settings = {"weighting": "task", "transfer": {"targets": ["coding"]}}
+    assert (
+        stored(evalclaims.audit(folder / "results.csv", **settings).save(folder / "py")) == expected
+    )
+    in_memory = evalclaims.audit(pd.read_csv(folder / "results.csv"), **settings)
+    for name in ("leaderboard", "pairs", "noise", "transfer"):
+        saved = read_table(folder / f"py/{name}.parquet")
+        pd.testing.assert_frame_equal(in_memory.table(name), saved, check_exact=True)
+
+
+def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout):
+    folder = checkout.folder
+    board, source = folder / "out/results/audit/leaderboard.parquet", folder / "results.csv"
+    code = folder / "workflow/evalclaims/analyses/ranking/steps.py"
+    files = source, folder / "out/config.yaml", code
+
+    def audit():
+        checkout.evalclaims(*AUDIT)
+        return pd.read_parquet(board)
+
+    def run(target="leaderboard"):
+        checkout.evalclaims(*RUN, f"results/audit/{target}.parquet", cwd="out")
+        return pd.read_parquet(board)
+
+    checkout.evalclaims(*AUDIT, "results.csv")
+    original = {file: file.read_text() for file in files}
+    assert (
+        "Nothing to be done"
+        in checkout.evalclaims(*RUN, "-n", "results/audit/figures.parquet", cwd="out").stdout
+    )
+    board.unlink()
+    first = run()
+
+    # After each edit is undone, all is as Snakemake last saw it, except for what `audit` wrote.
+    source.write_text(original[source].replace("atlas", "aspen"))
+    assert audit()["model"][0] == "aspen-70b"
+    source.write_text(original[source])
+    run("results")
+    assert run().equals(first)
+
+    files[1].write_text(
+        yaml.safe_dump(yaml.safe_load(original[files[1]]) | {"ranking": {"confidence": 0.5}})
+    )
+    assert (audit()["score_low"] > first["score_low"]).all()
+    files[1].write_text(original[files[1]])
+    assert run().equals(first)
+
+    code.write_text(
+        original[code] + "\n_ranked = rank_models\n"
+        "def rank_models(evidence):\n"
+        "    board, *rest = _ranked(evidence)\n"
+        "    return board.assign(edited=True), *rest\n"
+    )
+    assert "edited" in run()
+    code.write_text(original[code])
+    assert audit().equals(first)
