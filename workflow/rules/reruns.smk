@@ -20,7 +20,9 @@ def rerun_command():
     return f"{runner}{given} --cores 1 --force"
 
 
-JOBS = {b.name: Jobs(b, Path("results", b.name), command=rerun_command()) for b in CONFIG.benchmarks}
+JOBS = {
+    b.name: Jobs(b, Path("results", b.name), command=rerun_command()) for b in CONFIG.benchmarks
+}
 
 
 def code(script, *modules):
