@@ -28,8 +28,12 @@ class Section:
 
 def names(values: pd.Series, most: int = 4) -> str:
     """A few names in a sentence."""
-    shown = [*values[:most], *[f"{len(values) - most:,} more"] * (len(values) > most)]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    shown = list(values[:most])
+    if len(values) > most:
+        shown.append(f"{len(values) - most:,} more")
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
 def count(number: int, noun: str) -> str:

@@ -1,57 +1,55 @@
-"""Panel (c): clean scores against scores under contamination and under noise."""
+"""The bias from flagged items, and scores under contamination: panel (c) of Figure 2."""
 
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from evalclaims.analyses.flawed_items.facts import ScatterFacts
+from evalclaims.data.facts import Facts
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels, whiskers
 from evalclaims.report.figures.style import (
+    BLUE,
     INK,
     LABEL_POINTS,
     PALETTE,
+    RED,
     canvas,
     colours,
     explain_skip,
     label,
     label_inches,
+    legend_below,
     named,
-    not_drawn,
 )
 
 TITLE = "Scores under contamination and noise"
 MOST_LABELS = 10
 _LOOKS = (("o", "-"), ("^", "--"), ("s", "-."), ("D", (0, (5, 1, 1, 1, 1, 1))))
+_POINTER = {"arrowstyle": "-", "color": "#999999", "lw": 0.5, "ls": ":", "relpos": (0, 0.5)}
 
 
 def panel(
     ax: Axes, scatter: pd.DataFrame, fits: pd.DataFrame, palette: dict[str, str], letter: str = ""
 ) -> None:
     if scatter.empty:
-        return explain_skip(ax, letter + TITLE, scatter.attrs["skipped"])
-    points = named(scatter)
-    pool = scatter.attrs["pool"]
+        return explain_skip(ax, letter + TITLE, Facts.of(scatter).skipped or "It has no series.")
+    points, pool = named(scatter), ScatterFacts.of(scatter).pool
     handles = []
     for fit, (marker, dashes) in zip(fits.itertuples(), cycle(_LOOKS), strict=False):
         rows = points[(points["perturbation"] == fit.perturbation) & (points["level"] == fit.level)]
-        look: dict[str, Any] = {
-            "marker": marker,
-            "linewidths": 0.4,
-            "edgecolors": "white",
-            "zorder": 3,
-        }
-        size = 38 if len(rows) <= 40 else 14
-        ax.scatter(rows["score"], rows["score_clean"], size, list(rows["hue"].map(palette)), **look)
+        look = {"marker": marker, "s": 38 if len(rows) <= 40 else 14, "zorder": 3, "legend": False}
+        sns.scatterplot(rows, x="score", y="score_clean", hue="hue", palette=palette, ax=ax, **look)
         ends = np.array([rows["score"].min(), rows["score"].max()])
         ax.plot(ends, fit.intercept + fit.slope * ends, color=INK, linewidth=1, linestyle=dashes)
-        series = f"noise η = {fit.level:g}"
-        if fit.perturbation == "contamination":
-            series = f"{pool} items φ = {fit.level:g}"
-        text = series if pd.isna(fit.slope) else f"{series}: r = {fit.pearson:.2f}"
+        series = "noise η" if fit.perturbation == "noise" else f"{pool} items φ"
+        text = f"{series} = {fit.level:g}"
+        if pd.notna(fit.slope):
+            text += f": r = {fit.pearson:.2f}"
         handles.append(Line2D([], [], color=INK, lw=1, ls=dashes, marker=marker, ms=4, label=text))
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
     low, high = max(ax.get_xlim()[0], ax.get_ylim()[0]), min(ax.get_xlim()[1], ax.get_ylim()[1])
@@ -65,7 +63,7 @@ def panel(
         ]
     # Below the panel, the legend can cover no point.
     ax.get_figure(root=False).legend(  # type: ignore[union-attr]
-        handles=handles, loc="outside lower center", ncols=3, frameon=False, handlelength=3
+        handles=handles, loc="outside lower center", ncols=3, handlelength=3
     )
     _label_points(ax, _to_label(points))
     ax.set(title=letter + TITLE, xlabel="Benchmark score under the perturbation")
@@ -78,17 +76,15 @@ def _to_label(points: pd.DataFrame) -> pd.DataFrame:
     first = first[first["level"] == first["level"].iloc[0]].sort_values("score_clean")
     memorisers = first[first["memoriser"]]
     if memorisers.empty:
-        return (
-            first.iloc[[0, -1]].drop_duplicates("name").assign(text=lambda t: t["name"].map(label))
-        )
+        ends = first.iloc[[0, -1]].drop_duplicates("name")
+        return ends.assign(text=ends["name"].map(label))
     return memorisers.tail(MOST_LABELS).assign(text=lambda t: t["name"].map(label) + " (memoriser)")
 
 
 def _label_points(ax: Axes, rows: pd.DataFrame) -> None:
     """Label in the right margin, each as near its point's height as the others allow."""
     low, high = ax.get_ylim()
-    step = 0.07
-    slots = step * np.arange(len(rows))
+    slots = 0.07 * np.arange(len(rows))  # the least room that the labels below each one need
     wanted = (rows["score_clean"].to_numpy() - low) / (high - low)
     heights = np.minimum(np.maximum.accumulate(wanted - slots), 1 - slots[-1]) + slots
     for row, height in zip(rows.itertuples(), heights, strict=True):
@@ -99,38 +95,27 @@ def _label_points(ax: Axes, rows: pd.DataFrame) -> None:
             textcoords="axes fraction",
             va="center",
             fontsize=LABEL_POINTS,
-            arrowprops={
-                "arrowstyle": "-",
-                "color": "#999999",
-                "lw": 0.5,
-                "ls": ":",
-                "relpos": (0, 0.5),
-            },
+            arrowprops=_POINTER,
         )
 
 
 def draw_contamination(
     scatter: pd.DataFrame, fits: pd.DataFrame, noise: pd.DataFrame, reweighting: pd.DataFrame
 ) -> Figure:
-    size = (5, 2) if scatter.empty else (5.8 + label_inches(named(scatter)["name"]), 4.6)
-    figure = canvas(*size)
+    figure = canvas(5.8 + label_inches(named(scatter)["name"]), 4.6)
     panel(figure.subplots(), scatter, fits, colours(noise, reweighting, scatter))
     return figure
 
 
 def draw_flaws(flaw_bias: pd.DataFrame) -> Figure:
-    if flaw_bias.empty:
-        return not_drawn("Bias from flawed items", flaw_bias.attrs["skipped"])
     overall = flaw_bias[flaw_bias["flaw"].isna()]
     top = named(overall.head(MOST_ROWS)).reset_index(drop=True)
     figure, (scores, bias) = row_panels(top["name"], len(overall), 2)
-    whiskers(
-        scores, top["score_clean"], top["clean_low"], top["clean_high"], PALETTE[0], "sound items"
-    )
-    dots(scores, top["score"], PALETTE[1], "all items", marker="D", ms=3.5)
+    whiskers(scores, top["score_clean"], top["clean_low"], top["clean_high"], BLUE, "sound items")
+    dots(scores, top["score"], RED, "all items", marker="D", ms=3.5)
     scores.set(title="Score", xlabel="score")
     bias.axvline(0, color=INK, linewidth=0.7)
-    whiskers(bias, top["bias"], top["bias_low"], top["bias_high"], PALETTE[1])
+    whiskers(bias, top["bias"], top["bias_low"], top["bias_high"], RED)
     bias.set(title="Bias from flawed items", xlabel="all items minus sound items")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    legend_below(figure)
     return figure

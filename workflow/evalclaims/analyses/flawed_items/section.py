@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from evalclaims.analyses.flawed_items.facts import ContaminationFacts
+from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
 
@@ -12,13 +14,15 @@ def sections(tables: Tables) -> list[Section]:
 
 def _flagged(bias: pd.DataFrame) -> Section:
     if bias.empty:
-        return Section("Flagged items", "score", skipped=bias.attrs["skipped"])
+        return Section("Flagged items", "score", skipped=Facts.of(bias).skipped)
     overall = bias[bias["flaw"].isna()]
     first = system_names(overall[overall["rank_clean"].fillna(0) == 1])
     caption = (
         f"Flagged items carry {overall['fraction'].median():.1%} of the weight, and bias scores by "
         f"{overall['bias'].min():+.3f} to {overall['bias'].max():+.3f}."
-    ) + (f" On the sound items alone, first place goes to {names(first)}." if len(first) else "")
+    )
+    if len(first):
+        caption += f" On the sound items alone, first place goes to {names(first)}."
     shown = bias.assign(flaw=bias["flaw"].fillna("(all kinds)")).drop(columns="too_few")
     return Section(
         "Flagged items", "score", figures={"flaws": caption}, tables={"flaw_bias": shown}
@@ -28,27 +32,21 @@ def _flagged(bias: pd.DataFrame) -> Section:
 def _contamination(tables: Tables) -> Section:
     sweep, points, fits = tables["contamination"], tables["scatter"], tables["fits"]
     if sweep.empty or points.empty:
-        reason = sweep.attrs.get("skipped", "The config's `scatter` lists no series.")
+        reason = Facts.of(sweep).skipped or "The config's `scatter` lists no series."
         return Section("Contamination", "score", skipped=reason)
-    rows = sweep[
-        sweep["phi"]
-        == (
-            points["level"][points["perturbation"] == "contamination"].tolist()
-            or [sweep["phi"].max()]
-        )[0]
-    ]
+    drawn = points["level"][points["perturbation"] == "contamination"]
+    phi = drawn.iloc[0] if len(drawn) else sweep["phi"].max()
+    rows, facts = sweep[sweep["phi"] == phi], ContaminationFacts.of(sweep)
     most = rows.loc[[(rows["score"] - rows["score_clean"]).abs().idxmax()]]
     caption = (
-        f"With {most['phi'].item():.0%} of test items replaced by {sweep.attrs['pool']} items, "
+        f"With {phi:.0%} of test items replaced by {facts.pool} items, "
         f"{system_names(most).item()} moves most, from {most['score_clean'].item():.3f} to "
         f"{most['score'].item():.3f}."
     )
     if rows["memoriser"].any():
         caption += f" Memorisers: {names(system_names(rows[rows['memoriser']]), 6)}."
     shown = {"contamination": rows.drop(columns="position"), "fits": fits}
-    return Section(
-        "Contamination", "score", sweep.attrs["notes"], {"contamination": caption}, shown
-    )
+    return Section("Contamination", "score", facts.notes, {"contamination": caption}, shown)
 
 
 def _unflagged(tables: Tables) -> Section:

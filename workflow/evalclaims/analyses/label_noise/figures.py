@@ -1,11 +1,16 @@
-"""Panel (a): ranks under symmetric label noise."""
+"""Ranks under symmetric label noise: panel (a) of Figure 2."""
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from evalclaims.data.facts import Facts
 from evalclaims.report.figures.bump import MOST_LINES, bump, leading, panel_size
-from evalclaims.report.figures.style import canvas, colours, explain_skip
+from evalclaims.report.figures.style import (
+    canvas,
+    colours,
+    explain_skip,
+)
 
 TITLE = "Ranks under label noise"
 
@@ -13,8 +18,8 @@ TITLE = "Ranks under label noise"
 def panel(
     ax: Axes, noise: pd.DataFrame, palette: dict[str, str], most: int, letter: str = ""
 ) -> None:
-    if noise.empty:
-        return explain_skip(ax, letter + TITLE, noise.attrs["skipped"])
+    if reason := Facts.of(noise).skipped:
+        return explain_skip(ax, letter + TITLE, reason)
     lines = leading(noise, "eta", 0, most)
     bump(ax, lines, "eta", palette, total=noise["position"].max(), both_ends=not letter)
     ax.set_title(letter + TITLE, pad=16)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.section import OVERTURN, Section, Tables, lead_pair
 
@@ -9,7 +10,7 @@ from evalclaims.report.section import OVERTURN, Section, Tables, lead_pair
 def sections(tables: Tables) -> list[Section]:
     sweep, flips = tables["noise"], tables["noise_flips"]
     if sweep.empty:
-        return [Section("Label noise", "ranking", skipped=sweep.attrs["skipped"])]
+        return [Section("Label noise", "ranking", skipped=Facts.of(sweep).skipped)]
     last = sweep[sweep["eta"] == sweep["eta"].max()].sort_values("rank_clean", kind="stable")
     eta, best = last["eta"].iloc[0], last.iloc[0]
     caption = (
@@ -35,7 +36,7 @@ def sections(tables: Tables) -> list[Section]:
         Section(
             "Ranks under label noise",
             "ranking",
-            sweep.attrs["notes"],
+            Facts.of(sweep).notes,
             {"noise": caption},
             {"noise_flips": flips.query("eta > 0")},
             answers,

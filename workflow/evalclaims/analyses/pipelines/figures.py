@@ -1,13 +1,16 @@
-"""Each model's range over pipelines, beside sampling error, other models and variance shares."""
+"""Scores, spreads and effects of pipelines, and the shares of variance."""
 
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.report.figures.rows import (
     MOST_FACETS,
     MOST_ROWS,
+    bars,
     dots,
     facets,
     label_rows,
@@ -15,33 +18,36 @@ from evalclaims.report.figures.rows import (
     whiskers,
 )
 from evalclaims.report.figures.style import (
+    BLUE,
+    GREEN,
     GREY,
     INK,
+    ORANGE,
     PALETTE,
+    RED,
+    SKY,
     explain_skip,
     label,
+    legend_below,
     named,
-    not_drawn,
 )
 
 SHARES = "Share of variance"
+MOST_NAMED = 15  # a model with more pipelines gets a curve, not a row for each
 
 
 def draw_pipeline_spread(pipeline_spread: pd.DataFrame, pipeline_variance: pd.DataFrame) -> Figure:
     rows = pipeline_spread.dropna(subset="spread")
-    if rows.empty:
-        reason = pipeline_spread.attrs.get("skipped", "No model has two pipelines.")
-        return not_drawn("Spread over pipelines", reason)
     key = "task" if "task" in rows else "model"
     rows = rows.groupby(key, sort=False).median(numeric_only=True).reset_index()
     top = rows.head(MOST_ROWS)
     figure, (scores, spreads, shares) = row_panels(top[key], len(rows), 3)
-    whiskers(scores, top["score_median"], top["score_min"], top["score_max"], PALETTE[0])
+    whiskers(scores, top["score_median"], top["score_min"], top["score_max"], BLUE)
     of = ", median over models" if key == "task" else ""
     scores.set(title="Worst, median and best pipeline", xlabel=f"score{of}")
-    spreads.barh(top.index, top["spread"], 0.6, color=PALETTE[5], label="spread over pipelines")
+    bars(spreads, top["spread"], SKY, "spread over pipelines")
     dots(spreads, top["spread_noise"], INK, "from sampling error alone", marker="|", ms=9)
-    dots(spreads, top["model_gap"], PALETTE[1], "gap to the nearest model", clip_on=False)
+    dots(spreads, top["model_gap"], RED, "gap to the nearest model", clip_on=False)
     spreads.set(title="Spread", xlabel=f"difference in score{of}", xlim=(0, None))
     if pipeline_variance["share"].isna().all():
         shares.clear()
@@ -50,14 +56,14 @@ def draw_pipeline_spread(pipeline_spread: pd.DataFrame, pipeline_variance: pd.Da
         _stacked(shares, pipeline_variance, top["task"])
     else:
         _shares(shares, pipeline_variance)
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    legend_below(figure)
     return figure
 
 
 def _shares(ax: Axes, table: pd.DataFrame) -> None:
     ax.clear()
-    whiskers(ax, table["share"], table["share_low"], table["share_high"], PALETTE[2])
-    level = f"{table.attrs['confidence']:.0%} interval"
+    whiskers(ax, table["share"], table["share_low"], table["share_high"], GREEN)
+    level = f"{PipelineFacts.of(table).confidence:.0%} interval"
     ax.set(title=SHARES, xlabel=level, xlim=(-0.03, 1.03), ylim=(2.6, -0.6))
     ax.set_yticks(table.index, table["component"])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -65,26 +71,22 @@ def _shares(ax: Axes, table: pd.DataFrame) -> None:
 
 def _stacked(ax: Axes, table: pd.DataFrame, tasks: pd.Series) -> None:
     shares = table.pivot(index="task", columns="component", values="share").reindex(tasks)
-    left = 0 * shares["model"]
-    for name, colour in (("model", PALETTE[2]), ("pipeline", PALETTE[4]), ("interaction", GREY)):
+    left = pd.Series(0.0, shares.index)
+    for name, colour in (("model", GREEN), ("pipeline", ORANGE), ("interaction", GREY)):
         ax.barh(tasks.index, shares[name], 0.6, left, color=colour, label=name)
         left = left + shares[name]
     ax.set(title=SHARES, xlim=(0, 1))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-MOST_NAMED = 15
-
-
 def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
     table = pipeline_scores[pipeline_scores["items"] == "all"]
-    groups = table.groupby(table.filter(["task", "model"]).columns.tolist())
+    keys = list(table.filter(["task", "model"]))
+    groups = table.groupby(keys)
     order = groups["score"].agg(["size", "max"]).reset_index().query("size > 1")
-    if order.empty:
-        return not_drawn("Scores by pipeline", "No model has two pipelines.")
     order = order.sort_values(["size", "max"], ascending=False, kind="stable")
     # With a panel per task and model, show different tasks.
-    shown = order.drop_duplicates(order.columns[0]).head(MOST_FACETS).iloc[:, :-2]
+    shown = order.drop_duplicates(keys[0]).head(MOST_FACETS)[keys]
     panels = {key: groups.get_group(key) for key in shown.itertuples(index=False, name=None)}
     names = [
         name for rows in panels.values() if len(rows) <= MOST_NAMED for name in rows["pipeline"]
@@ -93,25 +95,23 @@ def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
     for ax, (key, rows) in zip(axes, panels.items(), strict=True):
         rows = rows.sort_values("score", ascending=False, kind="stable", ignore_index=True)
         if len(rows) <= MOST_NAMED:
-            whiskers(ax, rows["score"], rows["score_low"], rows["score_high"], PALETTE[0])
+            whiskers(ax, rows["score"], rows["score_low"], rows["score_high"], BLUE)
             label_rows(ax, rows["pipeline"])
         else:
             ax.fill_betweenx(rows.index, rows["score_low"], rows["score_high"], color="#CFE4F2")
-            ax.plot(rows["score"], rows.index, color=PALETTE[0])
+            ax.plot(rows["score"], rows.index, color=BLUE)
             ax.set(ylim=(len(rows), -1), yticks=[], ylabel=f"{len(rows):,} pipelines, best first")
         ax.set_title("\n".join(map(label, key)), size=9)
-    cut = f"; {len(panels)} of {len(order):,} shown" * (len(order) > len(panels))
-    figure.supxlabel(f"score, {pipeline_scores.attrs['confidence']:.0%} interval{cut}", size=9)
+    cut = f"; {len(panels)} of {len(order):,} shown" if len(order) > len(panels) else ""
+    figure.supxlabel(f"score, {PipelineFacts.of(pipeline_scores).confidence:.0%} interval{cut}")
     return figure
 
 
 def draw_pipeline_effects(pipeline_effects: pd.DataFrame) -> Figure:
-    attrs, means = pipeline_effects.attrs, pipeline_effects[pipeline_effects["model"].isna()]
-    if means.empty:
-        reason = attrs.get("skipped", "No model ran under both the baseline and another pipeline.")
-        return not_drawn("Effects of pipelines", reason)
-    axis = f"change from the baseline ({label(attrs['baseline'])}), mean over shared models"
-    if attrs["by_task"]:
+    facts = PipelineFacts.of(pipeline_effects)
+    means = pipeline_effects[pipeline_effects["model"].isna()]
+    axis = f"change from the baseline ({label(facts.baseline)}), mean over shared models"
+    if facts.by_task:
         return _clouds(means, axis)
     means = means.sort_values(["models", "effect"], ascending=False, kind="stable")
     if means["task"].isna().all():
@@ -124,14 +124,14 @@ def draw_pipeline_effects(pipeline_effects: pd.DataFrame) -> Figure:
             for name, rows in means.groupby("pipeline", sort=False)
         }
     shown = [*panels.items()][:MOST_FACETS]
-    names, most = pd.concat(rows["name"] for _, rows in shown), max(len(r) for _, r in shown)
+    names = pd.concat(rows["name"] for _, rows in shown)
+    most = max(len(rows) for _, rows in shown)
     figure, axes = facets(len(shown), names, min(most, MOST_ROWS))
     for ax, (title, rows) in zip(axes, shown, strict=True):
         _effects(ax, rows.head(MOST_ROWS).reset_index(drop=True))
         ax.set_title(title, size=9)
-    cut = len(panels) > MOST_FACETS or most > MOST_ROWS
-    level = f"{attrs['confidence']:.0%} interval{'; the table has more' * cut}"
-    figure.supxlabel(f"{axis}\n{level}", size=9)
+    cut = "; the table has more" if len(panels) > MOST_FACETS or most > MOST_ROWS else ""
+    figure.supxlabel(f"{axis}\n{facts.confidence:.0%} interval{cut}")
     return figure
 
 
@@ -143,7 +143,7 @@ def _mark(row: pd.Series) -> str:
 
 def _effects(ax: Axes, rows: pd.DataFrame) -> None:
     up, down = rows["effect_low"] > 0, rows["effect_high"] < 0
-    for chosen, colour in ((up, PALETTE[0]), (down, PALETTE[1]), (~up & ~down, GREY)):
+    for chosen, colour in ((up, BLUE), (down, RED), (~up & ~down, GREY)):
         part = rows[chosen]
         whiskers(ax, part["effect"], part["effect_low"], part["effect_high"], colour)
     ax.axvline(0, color=GREY, lw=0.6)
@@ -155,21 +155,16 @@ def _clouds(means: pd.DataFrame, axis: str) -> Figure:
     tasks = means["task"].unique()[:MOST_ROWS]
     figure, (ax,) = facets(1, tasks, len(tasks))
     figure.set_figwidth(figure.get_figwidth() + 2.5)
-    effects = means["effect"].set_axis(pd.Index(tasks).get_indexer(means["task"]))
-    dots(ax, effects[effects.index >= 0], PALETTE[0], ms=2.5, alpha=0.3, mew=0)
+    look = {"color": BLUE, "size": 2.5, "alpha": 0.3, "jitter": False}
+    sns.stripplot(means, x="effect", y="task", order=tasks, ax=ax, **look)
     ax.axvline(0, color=GREY, lw=0.6)
-    ax.set(title="A dot for each of the task's pipelines", xlabel=axis)
+    ax.set(title="A dot for each of the task's pipelines", xlabel=axis, ylabel="")
     label_rows(ax, tasks)
     return figure
 
 
-TITLE = "Items with and without images"
-
-
 def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
     table = named(pipeline_scores[pipeline_scores["items"] != "all"])
-    if table.empty:
-        return not_drawn(TITLE, "It needs items of both kinds, marked in `has_image`.")
     if "task" in table:
         table["name"] = table["task"] + ": " + table["name"]
     names = pd.Index(table["name"].unique())
@@ -179,6 +174,7 @@ def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
         rows = rows.set_axis(names.get_indexer(rows["name"]) + 0.16 * step)
         rows = rows[rows.index < MOST_ROWS - 0.5]
         whiskers(ax, rows["score"], rows["score_low"], rows["score_high"], colour, str(kind))
-    ax.set(title=TITLE, xlabel=f"score, {pipeline_scores.attrs['confidence']:.0%} interval")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    level = PipelineFacts.of(pipeline_scores).confidence
+    ax.set(title="Items with and without images", xlabel=f"score, {level:.0%} interval")
+    legend_below(figure)
     return figure

@@ -2,13 +2,14 @@
 
 import pandas as pd
 
+from evalclaims.analyses.pipelines.facts import PipelineFacts
+from evalclaims.data.facts import Facts
 from evalclaims.report.section import Section, Tables, count, names
 
 TITLE = "Models and pipelines"
 MOST_CARDS = 30
 BY_TASK = (
-    "Each task has pipelines of its own, so each is analysed alone. The main leaderboard "
-    "joins "
+    "Each task has pipelines of its own, so each is analysed alone. The main leaderboard joins "
     "those that share a name, which is one arbitrary choice for each task."
 )
 UNPAIRED = (
@@ -20,7 +21,7 @@ UNPAIRED = (
 def sections(tables: Tables) -> list[Section]:
     spread, rest = tables["pipeline_spread"], [*_images(tables["pipeline_scores"]), _cards(tables)]
     if spread.empty:
-        return [Section(TITLE, "score", skipped=spread.attrs["skipped"]), *rest]
+        return [Section(TITLE, "score", skipped=Facts.of(spread).skipped), *rest]
     return [_spread(tables), _effects(tables), _boards(tables), *rest]
 
 
@@ -33,7 +34,7 @@ def _spread(tables: Tables) -> Section:
         tables, "pipeline_spread", "pipeline_variance", "pipeline_agreement", "pipeline_scores"
     )
     spread, variance, agreement, _ = shown.values()
-    varied, by_task = spread.dropna(subset="spread"), spread.attrs["by_task"]
+    varied, facts = spread.dropna(subset="spread"), PipelineFacts.of(spread)
     if varied.empty:
         reason = "No model ran under two pipelines, so the two cannot be told apart."
         return Section(TITLE, "score", skipped=reason)
@@ -44,16 +45,17 @@ def _spread(tables: Tables) -> Section:
     answer += "."
     if pd.notna(median["model_gap"]):
         answer += f" The nearest other model is {median['model_gap']:.3g} away."
-    answer += f" {BY_TASK}" * by_task
+    if facts.by_task:
+        answer += f" {BY_TASK}"
     text = [
-        *[UNPAIRED] * ("unpaired" in spread.attrs["sampled"]),
-        _shares(variance, by_task),
+        UNPAIRED if "unpaired" in facts.sampled else "",
+        _shares(variance, facts.by_task),
         *variance["note"].dropna().unique(),
         *_agreement(agreement, spread),
     ]
     figures = {
         "pipeline_spread": f"The widest range is that of {widest['model']}"
-        f"{' on ' + widest['task'] if by_task else ''}, from {widest['score_min']:.3g} to "
+        f"{' on ' + widest['task'] if facts.by_task else ''}, from {widest['score_min']:.3g} to "
         f"{widest['score_max']:.3g}.",
         "pipeline_scores": "The models with the most pipelines. The intervals are not paired.",
     }
@@ -80,7 +82,7 @@ def _agreement(agreement: pd.DataFrame, spread: pd.DataFrame) -> list[str]:
     w, first = agreement["kendall_w"], agreement.iloc[0]
     if w.isna().all():
         return [first["note"]]
-    if spread.attrs["by_task"]:
+    if PipelineFacts.of(spread).by_task:
         return [
             f"Kendall's W, the agreement of the pipelines' rankings, runs from {w.min():.2f} to "
             f"{w.max():.2f} over tasks. Models that are first under some pipeline: "
@@ -96,24 +98,25 @@ def _agreement(agreement: pd.DataFrame, spread: pd.DataFrame) -> list[str]:
 def _effects(tables: Tables) -> Section:
     shown = _chosen(tables, "pipeline_pairs", "pipeline_effects")
     pairs, effects = shown.values()
-    general = pairs["general_p_adjusted"] < 1 - pairs.attrs["confidence"]
+    facts = PipelineFacts.of(effects)
+    general = pairs["general_p_adjusted"] < 1 - facts.confidence
     text = [
         f"Of {count(len(pairs), 'stored pair')} of pipelines, {(pairs['models'] == 0).sum():,} "
         "share no model and are unresolved. After Holm's adjustment, the gap is significant in "
         f"{pairs['resolved'].sum():,} of the {pairs['p_value'].count():,} that can be tested on "
         f"their shared models, and in {general.sum():,} of {pairs['general_p_value'].count():,} "
         "for models in general.",
-        *effects.attrs.get("warnings", []),
+        *facts.warnings,
     ]
     if (turned := pairs["raw_gap"] * pairs["gap"] < 0).any():
         text.append(
             f"In {turned.sum():,}, raw means over different models point the other way; the paired "
             f"gap is significant in {pairs['resolved'][turned].sum():,} of those."
         )
-    caption = f"Paired changes from {effects.attrs['baseline']}. Each interval holds on its own."
+    caption = f"Paired changes from {facts.baseline}. Each interval holds on its own."
     means = effects[effects["model"].isna()].drop_duplicates("pipeline")
-    if effects.attrs["by_task"]:
-        caption = f"Paired changes from the baseline: {effects.attrs['baseline']}."
+    if facts.by_task:
+        caption = f"Paired changes from the baseline: {facts.baseline}."
     elif len(means) and means["sign_differs_clearly"].any():
         mixed = names(means["pipeline"][means["sign_differs_clearly"]])
         caption += f" Significantly better on some tasks and worse on others: {mixed}."
@@ -125,13 +128,14 @@ def _effects(tables: Tables) -> Section:
 def _boards(tables: Tables) -> Section:
     shown = _chosen(tables, "model_leaderboard", "system_leaderboard")
     models, systems = shown.values()
+    facts = PipelineFacts.of(models)
     tools = {True: "uses tools", False: "is tool-free", None: "is not known to be tool-free"}
     text = [
-        f"The model leaderboard holds the pipeline fixed at {models.attrs['baseline']}, which "
-        f"{tools[models.attrs['baseline_uses_tools']]}. The system leaderboard gives each model "
+        f"The model leaderboard holds the pipeline fixed at {facts.baseline}, which "
+        f"{tools[facts.baseline_uses_tools]}. The system leaderboard gives each model "
         "its best pipeline."
     ]
-    if not models.attrs["by_task"] and len(systems) and models["rank"].notna().any():
+    if not facts.by_task and len(systems) and models["rank"].notna().any():
         first, best = (board[board["rank"].eq(1).fillna(False)] for board in (models, systems))
         text.append(
             f"First as a model: {names(first['model'])}. First as a system: "

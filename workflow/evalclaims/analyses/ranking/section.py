@@ -2,18 +2,22 @@
 
 import pandas as pd
 
+from evalclaims.data.facts import IntervalFacts
 from evalclaims.data.table import system_names
 from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
 
 
 def sections(tables: Tables) -> list[Section]:
     board, pairs = tables["leaderboard"], tables["pairs"]
-    level, ranked = board.attrs["confidence"], board.dropna(subset="rank")
+    facts, ranked = IntervalFacts.of(board), board.dropna(subset="rank")
+    alpha = 1 - facts.confidence
     text = [
-        f"Scores use {board.attrs['weighting']} weighting. The {level:.0%} intervals are over "
-        f"{board.attrs['sampled']}, and the rank intervals hold for all models at once.",
-        *board.attrs["warnings"],
+        f"Scores use {facts.weighting} weighting. The {facts.confidence:.0%} intervals are over "
+        f"{facts.sampled}, and the rank intervals hold for all models at once.",
+        *facts.warnings,
     ]
+    if facts.scale:
+        text.append(facts.scale)
     if len(ranked) < len(board):
         unranked = system_names(board[board["rank"].isna()])
         text.append(f"Not ranked, for covering too little of the benchmark: {names(unranked)}.")
@@ -26,19 +30,10 @@ def sections(tables: Tables) -> list[Section]:
     shown = board.drop(columns=["could_be_first", "bound_low", "bound_high", "too_few"])
     answers = {"Who could be first?": first_place(board)}
     top = lead_pair(tables, "pairs")
-    if len(top) and not top["p_adjusted"].iloc[0] < 1 - level:
+    if len(top) and not top["p_adjusted"].iloc[0] < alpha:
         answers[OVERTURN] = "Another sample could: the first model's lead is not significant."
-    return [
-        Section(
-            "Leaderboard",
-            "ranking",
-            text,
-            {"leaderboard": caption},
-            {"leaderboard": shown},
-            answers,
-        ),
-        _pairs(pairs, 1 - level),
-    ]
+    figures, own = {"leaderboard": caption}, {"leaderboard": shown}
+    return [Section("Leaderboard", "ranking", text, figures, own, answers), _pairs(pairs, alpha)]
 
 
 def _noun(board: pd.DataFrame) -> str:
@@ -49,9 +44,8 @@ def first_place(board: pd.DataFrame) -> str:
     ranked = board.dropna(subset="rank")
     if ranked.empty:
         return "No model covers enough of the benchmark to be ranked."
-    open_to, leaders = (
-        system_names(ranked[mask]) for mask in (ranked["could_be_first"], ranked["rank"] == 1)
-    )
+    open_to = system_names(ranked[ranked["could_be_first"]])
+    leaders = system_names(ranked[ranked["rank"] == 1])
     score = f"{ranked['score'].iloc[0]:.4g}"
     if len(ranked) == 1:
         return f"{leaders.iloc[0]} is the only ranked model, at {score}."

@@ -2,18 +2,21 @@
 
 import pandas as pd
 
+from evalclaims.analyses.ratings.facts import RatingFacts
+from evalclaims.data.facts import Facts
 from evalclaims.report.section import OVERTURN, Section, Tables, count, names
 
 
 def sections(tables: Tables) -> list[Section]:
     board, reversals = tables["ratings"], tables["rating_reversals"]
     ranked, pools = board.dropna(subset="rank"), _pools(tables["rating_pools"], reversals)
+    facts = RatingFacts.of(board)
     text = [
         "A rating says how a model fares against this pool of opponents, not how capable it is. "
-        f"The {board.attrs['confidence']:.0%} intervals are over {board.attrs['sampled']}.",
+        f"The {facts.confidence:.0%} intervals are over {facts.sampled}.",
         "Other pools use fewer or other votes, so a reversal there can be sampling noise, most of "
         "all among the top k, which were picked by the same votes.",
-        *board.attrs["warnings"],
+        *facts.warnings,
     ]
     answers = {}
     if "leaderboard" not in tables:
@@ -42,8 +45,8 @@ def _first(ranked: pd.DataFrame) -> str:
 
 
 def _pools(pools: pd.DataFrame, reversals: pd.DataFrame) -> str:
-    if pools.empty:
-        return pools.attrs["skipped"]
+    if reason := Facts.of(pools).skipped:
+        return reason
     if reversals.empty:
         return "No order reverses when an opponent is dropped or duplicated, or among the top k."
     pairs = reversals.drop_duplicates(["change", "model_a", "model_b"])["change"].value_counts()

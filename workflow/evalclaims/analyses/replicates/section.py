@@ -1,5 +1,6 @@
 """Methods against their fitted models."""
 
+from evalclaims.data.facts import Facts
 from evalclaims.report.section import Section, Tables
 
 TITLE = "Methods and models"
@@ -8,7 +9,7 @@ TITLE = "Methods and models"
 def sections(tables: Tables) -> list[Section]:
     runs = tables["replicates"]
     if runs.empty:
-        return [Section(TITLE, "ranking", skipped=runs.attrs["skipped"])]
+        return [Section(TITLE, "ranking", skipped=Facts.of(runs).skipped)]
     caption = (
         f"Over {runs['replicate'].nunique()} training runs, {runs['disagrees'].mean():.0%} of the "
         "fitted models rank differently from their method."

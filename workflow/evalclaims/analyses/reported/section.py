@@ -1,5 +1,6 @@
 """The papers' own numbers, and what does not add up in them."""
 
+from evalclaims.analyses.reported.facts import ReportedFacts
 from evalclaims.report.section import Section, Tables, names
 
 
@@ -8,7 +9,7 @@ def sections(tables: Tables) -> list[Section]:
         f"reported_{n}": tables[f"reported_{n}"] for n in ("correlations", "pool", "benchmarks")
     }
     table, pool, benchmarks = shown.values()
-    needed, missed = table.attrs["needed"], table["target"][~table["significant"]]
+    needed, missed = ReportedFacts.of(table).needed, table["target"][~table["significant"]]
     large = pool[pool["size"] >= 11]
     text = [
         "Tables 1 to 3 of Jandaghi and Ahrabian, The Fault in Our LLM Leaderboards.",

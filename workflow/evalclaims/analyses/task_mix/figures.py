@@ -1,4 +1,4 @@
-"""Panel (b): ranks as the task mix changes."""
+"""What erases the lead, and ranks as the task mix changes: panel (b) of Figure 2."""
 
 from textwrap import fill
 
@@ -7,19 +7,22 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
+from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.figures.bump import MOST_LINES, bump, leading, panel_size
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels
 from evalclaims.report.figures.style import (
+    BLUE,
     GREY,
     INK,
     LABEL_POINTS,
-    PALETTE,
+    RED,
     canvas,
     colours,
     explain_skip,
     label,
-    not_drawn,
+    legend_below,
 )
 
 TITLE = "Ranks under reweighting"
@@ -34,11 +37,11 @@ def panel(
     most: int,
     letter: str = "",
 ) -> None:
-    if reweighting.empty:
-        return explain_skip(ax, letter + TITLE, reweighting.attrs["skipped"])
+    if reason := Facts.of(reweighting).skipped:
+        return explain_skip(ax, letter + TITLE, reason)
     marked = crossings[crossings["marked"]]
     pair = [*system_names(marked, "_a"), *system_names(marked, "_b")]
-    p_now = reweighting.attrs["p_now"]
+    p_now = ReweightingFacts.of(reweighting).p_now
     lines = leading(_without_tied_ends(reweighting), "p", p_now, most, pair)
     total = reweighting["position"].max()
     bump(ax, lines, "p", palette, total=total, both_ends=not letter, bold=pair)
@@ -49,8 +52,8 @@ def panel(
     focus = label(reweighting["focus"].iloc[0])
     notes = [f"Dotted: the benchmark's own weight, {p_now:.2g}."]
     if leak is not None:
-        notes += leak.attrs["notes"]
-    notes += crossings.attrs["notes"]
+        notes += Facts.of(leak).notes
+    notes += Facts.of(crossings).notes
     ax.set_title(letter + TITLE, pad=16)
     ax.set_xlabel(fill(f"Weight p of {focus}", 55))
     ax.annotate(
@@ -75,7 +78,8 @@ def _without_tied_ends(sweep: pd.DataFrame) -> pd.DataFrame:
     inside = distinct.iloc[1:-1]
     if len(inside) < 2:
         return sweep
-    tied = [p for p, near in ((0, 0), (1, -1)) if distinct[p] < inside.iloc[near]]
+    just_inside = {0: inside.iloc[0], 1: inside.iloc[-1]}
+    tied = [end for end in (0, 1) if distinct[end] < just_inside[end]]
     return sweep[~sweep["p"].isin(tied)]
 
 
@@ -113,18 +117,16 @@ def draw_fragility(
 ) -> Figure:
     leader = system_names(leaderboard).iloc[0]
     leads = tipping_points[system_names(tipping_points, "_a") == leader]
-    several_tasks = tipping_points.attrs["tasks"] > 1
-    if leads.empty or not (several_tasks or len(noise_flips)):
-        reason = "It needs two models, and several tasks or right-or-wrong items."
-        return not_drawn("What erases the lead", reason)
+    facts = TippingFacts.of(tipping_points)
     shown = leads.head(MOST_ROWS).reset_index(drop=True)
     names = system_names(shown, "_b")
-    figure, axes = row_panels(names, len(leads), 2 * several_tasks + (not noise_flips.empty))
-    figure.suptitle(f"The lead of {label(leader)} over each model", x=0.01, ha="left", size=10)
-    if several_tasks:
-        _gaps(axes[0], shown, tipping_points.attrs["tolerance"])
+    panels = (2 if facts.tasks > 1 else 0) + (0 if noise_flips.empty else 1)
+    figure, axes = row_panels(names, len(leads), panels)
+    figure.suptitle(f"The lead of {label(leader)} over each model", x=0.01, ha="left")
+    if facts.tasks > 1:
+        _gaps(axes[0], shown, facts.tolerance)
         _threshold(axes[1], shown["shift"], "Weight moved that erases it", "share of all weight")
-        figure.legend(loc="outside lower center", ncols=3, frameon=False)
+        legend_below(figure)
     if not noise_flips.empty:
         own = noise_flips[system_names(noise_flips, "_a") == leader]
         critical = names.map(own["eta_critical"].groupby(system_names(own, "_b")).first())
@@ -134,15 +136,15 @@ def draw_fragility(
 
 def _gaps(ax: Axes, rows: pd.DataFrame, tolerance: float) -> None:
     ax.axvline(0, color=INK, linewidth=0.7)
-    dots(ax, rows["gap"], PALETTE[0], "as measured")
+    dots(ax, rows["gap"], BLUE, "as measured")
     if rows["gap_crossfit"].notna().any():
-        dots(ax, rows["gap_crossfit"], PALETTE[1], "worst mix, cross-fitted", marker="D", ms=3.5)
+        dots(ax, rows["gap_crossfit"], RED, "worst mix, cross-fitted", marker="D", ms=3.5)
     dots(ax, rows["gap_worst"], GREY, "worst mix on these items (overstates)", marker="|", ms=7)
     ax.set(title=f"Gap, weights within a factor of {tolerance:g}", xlabel="gap")
 
 
 def _threshold(ax: Axes, values: pd.Series, title: str, unit: str) -> None:
-    dots(ax, values, PALETTE[0], clip_on=False)
+    dots(ax, values, BLUE, clip_on=False)
     ax.set(title=title, xlabel=unit, xlim=(0, 1))
     for row in values.index[np.isinf(values)]:
         ax.text(1, row, "never", ha="right", va="center", fontsize=LABEL_POINTS - 1, color=GREY)

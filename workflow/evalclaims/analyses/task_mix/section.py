@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
+from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.section import OVERTURN, Section, Tables, count, names
 
@@ -12,8 +14,9 @@ TITLE = "Task mix"
 def sections(tables: Tables) -> list[Section]:
     sweep, points, crossings = tables["reweighting"], tables["tipping_points"], tables["crossings"]
     if sweep.empty or points.empty:
-        reason = sweep.attrs.get("skipped", "Reweighting needs a second `model`.")
+        reason = Facts.of(sweep).skipped or "Reweighting needs a second `model`."
         return [Section(TITLE, "ranking", skipped=reason)]
+    swept, tipping = ReweightingFacts.of(sweep), TippingFacts.of(points)
     leader = system_names(tables["leaderboard"]).iloc[0]
     leads = points[system_names(points, "_a") == leader]
     focus, marked = sweep["focus"].iloc[0], crossings[crossings["marked"]]
@@ -24,21 +27,22 @@ def sections(tables: Tables) -> list[Section]:
         moved += (
             f" {system_names(marked, '_b').item()} passes {system_names(marked, '_a').item()} at "
             f"p* = {marked['p_star'].item():.3f}; the benchmark's own weight is "
-            f"{sweep.attrs['p_now']:.3g}."
+            f"{swept.p_now:.3g}."
         )
     figures = {
         "fragility": f"Some change of task weights erases the lead of {leader} over "
         f"{np.isfinite(leads['shift']).sum():,} of {count(len(leads), 'model')}.",
-        "reweighting": " ".join([moved, *crossings.attrs["notes"], *sweep.attrs["notes"]]),
+        "reweighting": " ".join([moved, *Facts.of(crossings).notes, *swept.notes]),
     }
     top = leads.dropna(subset="gap").nsmallest(1, "shift")
-    answers = {OVERTURN: _overturn(top, points.attrs["tolerance"])} if len(top) else {}
+    answers = {OVERTURN: _overturn(top, tipping.tolerance)} if len(top) else {}
     shown = {"tipping_points": points, "crossings": crossings}
-    return [Section(TITLE, "ranking", points.attrs["notes"], figures, shown, answers)]
+    return [Section(TITLE, "ranking", tipping.notes, figures, shown, answers)]
 
 
 def _overturn(top: pd.DataFrame, tolerance: float) -> str:
-    row, first, second = top.iloc[0], *(system_names(top, end).iloc[0] for end in ("_a", "_b"))
+    row = top.iloc[0]
+    first, second = system_names(top, "_a").iloc[0], system_names(top, "_b").iloc[0]
     if row.gap == 0:
         return f"{first} and {second} tie, so any change could decide between them."
     if np.isinf(row["shift"]):

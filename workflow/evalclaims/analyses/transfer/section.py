@@ -2,19 +2,21 @@
 
 import pandas as pd
 
+from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.report.section import Section, Tables, count
 
 
 def sections(tables: Tables) -> list[Section]:
     cells = tables["transfer"]
-    whole, level = cells[cells["level"] == "average"], cells.attrs["confidence"]
+    whole, facts = cells[cells["level"] == "average"], TransferFacts.of(cells)
     tested = cells.dropna(subset="kendall")
+    significant = tested["kendall_p_adjusted"] < 1 - facts.confidence
     text = [
-        f"Intervals are over {cells.attrs['units']}. Of {count(len(tested), 'pair')} of source and "
-        f"target, {(tested['kendall_p_adjusted'] < 1 - level).sum():,} have a significant τ after "
+        f"Intervals are over {facts.units}. Of {count(len(tested), 'pair')} of source and "
+        f"target, {significant.sum():,} have a significant τ after "
         "Holm's adjustment. The noise ceiling is the τ to expect from sampling error alone, if the "
         "true rankings agreed. Sampling error also inflates the regret.",
-        *cells.attrs["notes"],
+        *facts.notes,
         *cells["note"].dropna().unique(),
     ]
     tasks = tested[tested["level"] == "task"]

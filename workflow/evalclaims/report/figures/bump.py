@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from evalclaims.report.figures.style import INK, ROW_INCHES, label, label_inches, named
@@ -31,8 +32,6 @@ def leading(
 
 def panel_size(sweep: pd.DataFrame) -> tuple[float, float]:
     """Inches for a bump plot labelled at both ends."""
-    if sweep.empty:
-        return 5, 2
     names = named(sweep)["name"].unique()
     return 5.4 + 2 * label_inches(names), max(3.0, 1.5 + ROW_INCHES * min(len(names), MOST_LINES))
 
@@ -41,7 +40,8 @@ def _eased(lines: pd.DataFrame, x: str) -> pd.Series:
     """Slant each step a little: on a fine grid, two lines that swap would hide each other."""
     places = lines.pivot(index=x, columns="name", values="place")
     steps = np.arange(len(places))
-    reach = np.minimum(np.minimum(steps, steps[::-1]), len(steps) // 60)
+    to_nearer_end = np.minimum(steps, steps[::-1])
+    reach = to_nearer_end.clip(max=len(steps) // 60)
     window = np.abs(steps[:, None] - steps) <= reach[:, None]
     eased = window @ places.to_numpy() / window.sum(axis=1, keepdims=True)
     at = places.index.get_indexer(lines[x]), places.columns.get_indexer(lines["name"])
@@ -61,21 +61,21 @@ def bump(
     """Draw the rows of `leading`. Labels are tick labels, which cannot overlap or be cut off."""
     few_steps = lines[x].nunique() <= 15
     lines = lines.assign(height=lines["place"] if few_steps else _eased(lines, x))
-    is_bold = lines["name"].isin(bold)
+    crowd, is_bold = lines["crowd"], lines["name"].isin(bold)
+    coloured = {"hue": "hue", "palette": palette}
     layers: list[tuple[pd.DataFrame, dict[str, Any]]] = [
-        (lines[lines["crowd"]], {"linewidth": 0.6, "color": "#C4C4C4"}),
-        (lines[~lines["crowd"] & ~is_bold], {"linewidth": 1.1, "alpha": 0.75 if bold else 1}),
-        (lines[is_bold], {"linewidth": 2.6}),
+        (lines[crowd], {"lw": 0.6, "color": "#C4C4C4"}),
+        (lines[~crowd & ~is_bold], {"lw": 1.1, "alpha": 0.75 if bold else 1, **coloured}),
+        (lines[is_bold], {"lw": 2.6, **coloured}),
     ]
-    marks = {"marker": "o" if few_steps else None, "ms": 4, "mec": "white", "mew": 0.75}
+    marks = {"marker": "o" if few_steps else None, "ms": 4, "clip_on": False, "legend": False}
     for rows, look in layers:
-        for (_, hue), line in rows.sort_values(x).groupby(["name", "hue"]):
-            ax.plot(
-                line[x], line["height"], clip_on=False, **{"color": palette[hue], **marks, **look}
+        if len(rows):
+            sns.lineplot(
+                rows, x=x, y="height", units="name", estimator=None, ax=ax, **marks, **look
             )
-    first, last = (
-        lines[lines[x] == end].sort_values("place") for end in lines[x].agg(["min", "max"])
-    )
+    first = lines[lines[x] == lines[x].min()].sort_values("place")
+    last = lines[lines[x] == lines[x].max()].sort_values("place")
     count = len(first)
     ax.set(xlim=(lines[x].min(), lines[x].max()), ylim=(count + 0.6, 0.4))
     ax.set_ylabel("Rank" if count == total else f"Rank among {count} of {total:,} models")

@@ -1,11 +1,15 @@
 """Dot plots with a labelled row per model."""
 
 from collections.abc import Sequence
+from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from evalclaims.report.figures.style import ROW_INCHES, canvas, label, label_inches
 
@@ -23,8 +27,7 @@ def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, l
             range(len(names)), 0, 1, "#EEEEEE", lw=0.6, zorder=0, transform=ax.get_yaxis_transform()
         )
         ax.spines["left"].set_visible(False)
-    axes[0].set_yticks(range(len(names)), map(label, names))
-    axes[0].tick_params(axis="y", length=0)
+    label_rows(axes[0], names)
     if total > len(names):
         axes[0].set_ylabel(f"The first {len(names)} of {total:,}")
     return figure, axes
@@ -33,13 +36,12 @@ def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, l
 def facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[Axes]]:
     """Panels in up to three columns, each with room for its own labelled rows."""
     across = min(count, 3) if count != 4 else 2
-    down = -(-count // across)
+    down = ceil(count / across)
     figure = canvas(
         across * (2.7 + label_inches(names)), 0.5 + down * (0.8 + ROW_INCHES * max(rows, 4))
     )
     axes = list(figure.subplots(down, across, squeeze=False, sharex=True).flat)
     for ax in axes:
-        ax.tick_params(axis="y", length=0)
         ax.tick_params(axis="x", labelbottom=True)
         ax.spines["left"].set_visible(False)
     for ax in axes[count:]:
@@ -50,11 +52,25 @@ def facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[Ax
 def label_rows(ax: Axes, names: Sequence[str]) -> None:
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.set_yticks(range(len(names)), map(label, names))
+    ax.tick_params(axis="y", length=0)
 
 
-def dots(ax: Axes, x: pd.Series, colour: str, name: str | None = None, **look: object) -> None:
+def whole_ticks(ax: Axes) -> None:
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+
+
+def dots(ax: Axes, x: pd.Series, colour: str, name: str | None = None, **look: Any) -> None:
+    """A dot for each finite value, at the height of its index."""
     finite = x.astype(float).replace([np.inf, -np.inf], np.nan)
-    ax.plot(finite, x.index, **{"marker": "o", "ms": 4, "ls": "", **look}, c=colour, label=name)  # type: ignore[arg-type]
+    ax.plot(finite, x.index, c=colour, label=name, **{"marker": "o", "ms": 4, "ls": "", **look})
+
+
+def bars(ax: Axes, x: pd.Series, colour: str, name: str | None = None) -> None:
+    """A bar for each value, at the height of its index."""
+    look = {"color": colour, "saturation": 1, "width": 0.6, "label": name, "legend": False}
+    sns.barplot(
+        x=x.to_numpy(float), y=x.index, orient="y", native_scale=True, errorbar=None, ax=ax, **look
+    )
 
 
 def whiskers(

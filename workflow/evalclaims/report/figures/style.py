@@ -1,25 +1,25 @@
-"""The look that all figures share, and how they are saved."""
+"""The look that all figures share, and their bytes in each format."""
 
+import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import cycle
-from pathlib import Path
 from textwrap import fill
 from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+import seaborn as sns
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evalclaims.data.atomic import replacing
 from evalclaims.data.table import system_names
 
-# Okabe and Ito's colour-blind-safe set without its yellow, which is too pale for lines, and
-# with a grey and Tol's wine.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#666666")
+# Okabe and Ito's colour-blind-safe set without its yellow, which is too pale for lines.
+BLUE, RED, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
+ORANGE, SKY, WINE = "#E69F00", "#56B4E9", "#882255"
+PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY, WINE, "#666666")
 INK = "#222222"
 GREY = "#808080"
 LABEL_POINTS = 8
@@ -37,9 +37,11 @@ RC: dict[Any, Any] = {
     "axes.labelsize": 9,
     "xtick.labelsize": LABEL_POINTS,
     "ytick.labelsize": LABEL_POINTS,
+    "figure.labelsize": 9,
+    "figure.titlesize": 10,
     "legend.fontsize": LABEL_POINTS,
-    **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), INK),
-    **dict.fromkeys(("xtick.color", "ytick.color"), INK),
+    "legend.frameon": False,
+    **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 3.5),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "text.parse_math": False,  # a model may be named $x^$
@@ -47,7 +49,7 @@ RC: dict[Any, Any] = {
     "svg.hashsalt": "evalclaims",
     "svg.fonttype": "none",
 }
-_NO_CLOCK: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+_NO_CLOCK: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @cache
@@ -68,23 +70,26 @@ def _drawable(char: str) -> str:
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    """Draw and save inside this, whatever the user's matplotlibrc says."""
+    """Draw inside this, whatever the user's matplotlibrc says."""
     with mpl.rc_context():
         mpl.rcdefaults()
-        mpl.rcParams.update({**RC, "font.family": [*_fonts(), "sans-serif"]})
+        fonts = {"font.family": [*_fonts(), "sans-serif"]}
+        sns.set_theme("paper", "ticks", PALETTE, color_codes=False, rc=RC | fonts)
         yield
 
 
-def save_figure(figure: Figure, paths: Iterable[str]) -> None:
-    """Write a figure in the format of each path's suffix."""
-    # Lay out once, so that all formats agree and none pays for it again.
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
-    for path in map(Path, paths):
-        with replacing(path) as scratch:
-            figure.savefig(
-                scratch, format=path.suffix[1:], dpi=200, metadata=_NO_CLOCK.get(path.suffix)
-            )
+def figure_bytes(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
+    """A figure's file in each format, such as "svg". The same figure gives the same bytes."""
+    files = {}
+    with paper_style():
+        # Lay out once, so that all formats agree and none pays for it again.
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        for name in formats:
+            file = io.BytesIO()
+            figure.savefig(file, format=name, dpi=200, metadata=_NO_CLOCK.get(name))
+            files[name] = file.getvalue()
+    return files
 
 
 def named(table: pd.DataFrame) -> pd.DataFrame:
@@ -103,7 +108,8 @@ def colours(*tables: pd.DataFrame) -> dict[str, str]:
         return {}
     best = pd.concat(rows).groupby(["source", "hue"], as_index=False)["score"].max()
     order = best.sort_values(["source", "score"], ascending=[True, False], kind="stable")["hue"]
-    return dict(zip(order.unique(), cycle(PALETTE), strict=False))
+    hues = order.unique()
+    return dict(zip(hues, sns.color_palette(PALETTE, len(hues)).as_hex(), strict=True))
 
 
 def label(name: str) -> str:
@@ -115,11 +121,16 @@ def label(name: str) -> str:
 
 def label_inches(names: Iterable[str]) -> float:
     """About the width of the longest label."""
-    return 0.062 * max((sum(1 if c.isascii() else 2 for c in label(n)) for n in names), default=0)
+    widths = [sum(1 if char.isascii() else 2 for char in label(name)) for name in names]
+    return 0.062 * max(widths, default=0)
 
 
 def canvas(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def legend_below(figure: Figure) -> None:
+    figure.legend(loc="outside lower center", ncols=3)
 
 
 def explain_skip(ax: Axes, title: str, reason: str, width: int = 55) -> None:
@@ -131,6 +142,7 @@ def explain_skip(ax: Axes, title: str, reason: str, width: int = 55) -> None:
 
 
 def not_drawn(title: str, reason: str) -> Figure:
+    """Stand in for a whole figure."""
     figure = canvas(5, 2)
     explain_skip(figure.subplots(), title, reason)
     return figure
