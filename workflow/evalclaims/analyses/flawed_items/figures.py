@@ -11,21 +11,9 @@ from matplotlib.lines import Line2D
 
 from evalclaims.analyses.flawed_items.facts import ScatterFacts
 from evalclaims.data.facts import Facts
+from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels, whiskers
-from evalclaims.report.figures.style import (
-    BLUE,
-    INK,
-    LABEL_POINTS,
-    PALETTE,
-    RED,
-    canvas,
-    colours,
-    explain_skip,
-    label,
-    label_inches,
-    legend_below,
-    named,
-)
+from evalclaims.report.figures.style import BLUE, INK, RED, label
 
 TITLE = "Scores under contamination and noise"
 MOST_LABELS = 10
@@ -37,8 +25,10 @@ def panel(
     ax: Axes, scatter: pd.DataFrame, fits: pd.DataFrame, palette: dict[str, str], letter: str = ""
 ) -> None:
     if scatter.empty:
-        return explain_skip(ax, letter + TITLE, Facts.of(scatter).skipped or "It has no series.")
-    points, pool = named(scatter), ScatterFacts.of(scatter).pool
+        return style.explain_skip(
+            ax, letter + TITLE, Facts.of(scatter).skipped or "It has no series."
+        )
+    points, pool = style.named(scatter), ScatterFacts.of(scatter).pool
     handles = []
     for fit, (marker, dashes) in zip(fits.itertuples(), cycle(_LOOKS), strict=False):
         rows = points[(points["perturbation"] == fit.perturbation) & (points["level"] == fit.level)]
@@ -55,7 +45,7 @@ def panel(
     low, high = max(ax.get_xlim()[0], ax.get_ylim()[0]), min(ax.get_xlim()[1], ax.get_ylim()[1])
     if low < high:
         handles += ax.plot([low, high], [low, high], c="#BBBBBB", lw=0.8, zorder=0, label="no bias")
-    if points["hue"].nunique() <= len(PALETTE):
+    if points["hue"].nunique() <= len(style.PALETTE):
         handles += [
             Line2D([], [], color=colour, marker="o", linestyle="", label=label(hue))
             for hue, colour in palette.items()
@@ -94,7 +84,7 @@ def _label_points(ax: Axes, rows: pd.DataFrame) -> None:
             (1.02, height),
             textcoords="axes fraction",
             va="center",
-            fontsize=LABEL_POINTS,
+            fontsize=style.LABEL_POINTS,
             arrowprops=_POINTER,
         )
 
@@ -102,14 +92,14 @@ def _label_points(ax: Axes, rows: pd.DataFrame) -> None:
 def draw_contamination(
     scatter: pd.DataFrame, fits: pd.DataFrame, noise: pd.DataFrame, reweighting: pd.DataFrame
 ) -> Figure:
-    figure = canvas(5.8 + label_inches(named(scatter)["name"]), 4.6)
-    panel(figure.subplots(), scatter, fits, colours(noise, reweighting, scatter))
+    figure = style.canvas(5.8 + style.label_inches(style.named(scatter)["name"]), 4.6)
+    panel(figure.subplots(), scatter, fits, style.colours(noise, reweighting, scatter))
     return figure
 
 
 def draw_flaws(flaw_bias: pd.DataFrame) -> Figure:
     overall = flaw_bias[flaw_bias["flaw"].isna()]
-    top = named(overall.head(MOST_ROWS)).reset_index(drop=True)
+    top = style.named(overall.head(MOST_ROWS)).reset_index(drop=True)
     figure, (scores, bias) = row_panels(top["name"], len(overall), 2)
     whiskers(scores, top["score_clean"], top["clean_low"], top["clean_high"], BLUE, "sound items")
     dots(scores, top["score"], RED, "all items", marker="D", ms=3.5)
@@ -117,5 +107,5 @@ def draw_flaws(flaw_bias: pd.DataFrame) -> Figure:
     bias.axvline(0, color=INK, linewidth=0.7)
     whiskers(bias, top["bias"], top["bias_low"], top["bias_high"], RED)
     bias.set(title="Bias from flawed items", xlabel="all items minus sound items")
-    legend_below(figure)
+    style.legend_below(figure)
     return figure

@@ -32,14 +32,8 @@ def sections(tables: Tables) -> list[Section]:
         "The table runs the other way: each score on true labels, if these labels have noise η."
     )
     corrected = {"noise_corrected": tables["noise_corrected"].query("eta > 0")}
+    notes, shown = Facts.of(sweep).notes, {"noise_flips": flips.query("eta > 0")}
     return [
-        Section(
-            "Ranks under label noise",
-            "ranking",
-            Facts.of(sweep).notes,
-            {"noise": caption},
-            {"noise_flips": flips.query("eta > 0")},
-            answers,
-        ),
+        Section("Ranks under label noise", "ranking", notes, {"noise": caption}, shown, answers),
         Section("Scores under label noise", "score", [bias], tables=corrected),
     ]

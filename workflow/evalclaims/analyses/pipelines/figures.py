@@ -1,5 +1,8 @@
 """Scores, spreads and effects of pipelines, and the shares of variance."""
 
+from collections.abc import Sequence
+from math import ceil
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -7,32 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from evalclaims.analyses.pipelines.facts import PipelineFacts
-from evalclaims.report.figures.rows import (
-    MOST_FACETS,
-    MOST_ROWS,
-    bars,
-    dots,
-    facets,
-    label_rows,
-    row_panels,
-    whiskers,
-)
-from evalclaims.report.figures.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PALETTE,
-    RED,
-    SKY,
-    explain_skip,
-    label,
-    legend_below,
-    named,
-)
+from evalclaims.report.figures import style
+from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, label_rows, row_panels, whiskers
+from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label
 
 SHARES = "Share of variance"
+MOST_FACETS = 6
 MOST_NAMED = 15  # a model with more pipelines gets a curve, not a row for each
 
 
@@ -51,12 +34,12 @@ def draw_pipeline_spread(pipeline_spread: pd.DataFrame, pipeline_variance: pd.Da
     spreads.set(title="Spread", xlabel=f"difference in score{of}", xlim=(0, None))
     if pipeline_variance["share"].isna().all():
         shares.clear()
-        explain_skip(shares, SHARES, pipeline_variance["note"].iloc[0], 36)
+        style.explain_skip(shares, SHARES, pipeline_variance["note"].iloc[0], 36)
     elif key == "task":
         _stacked(shares, pipeline_variance, top["task"])
     else:
         _shares(shares, pipeline_variance)
-    legend_below(figure)
+    style.legend_below(figure)
     return figure
 
 
@@ -79,6 +62,21 @@ def _stacked(ax: Axes, table: pd.DataFrame, tasks: pd.Series) -> None:
     ax.xaxis.set_major_formatter(PercentFormatter(1))
 
 
+def _facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[Axes]]:
+    """Panels in up to three columns, each with room for its own labelled rows."""
+    across = min(count, 3) if count != 4 else 2
+    down = ceil(count / across)
+    width, height = 2.7 + style.label_inches(names), 0.8 + style.ROW_INCHES * max(rows, 4)
+    figure = style.canvas(across * width, 0.5 + down * height)
+    axes = list(figure.subplots(down, across, squeeze=False, sharex=True).flat)
+    for ax in axes:
+        ax.tick_params(axis="x", labelbottom=True)
+        ax.spines["left"].set_visible(False)
+    for ax in axes[count:]:
+        ax.remove()
+    return figure, axes[:count]
+
+
 def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
     table = pipeline_scores[pipeline_scores["items"] == "all"]
     keys = list(table.filter(["task", "model"]))
@@ -88,10 +86,9 @@ def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
     # With a panel per task and model, show different tasks.
     shown = order.drop_duplicates(keys[0]).head(MOST_FACETS)[keys]
     panels = {key: groups.get_group(key) for key in shown.itertuples(index=False, name=None)}
-    names = [
-        name for rows in panels.values() if len(rows) <= MOST_NAMED for name in rows["pipeline"]
-    ]
-    figure, axes = facets(len(panels), names, min(order["size"].max(), MOST_NAMED))
+    short = [rows for rows in panels.values() if len(rows) <= MOST_NAMED]
+    names = [name for rows in short for name in rows["pipeline"]]
+    figure, axes = _facets(len(panels), names, min(order["size"].max(), MOST_NAMED))
     for ax, (key, rows) in zip(axes, panels.items(), strict=True):
         rows = rows.sort_values("score", ascending=False, kind="stable", ignore_index=True)
         if len(rows) <= MOST_NAMED:
@@ -126,7 +123,7 @@ def draw_pipeline_effects(pipeline_effects: pd.DataFrame) -> Figure:
     shown = [*panels.items()][:MOST_FACETS]
     names = pd.concat(rows["name"] for _, rows in shown)
     most = max(len(rows) for _, rows in shown)
-    figure, axes = facets(len(shown), names, min(most, MOST_ROWS))
+    figure, axes = _facets(len(shown), names, min(most, MOST_ROWS))
     for ax, (title, rows) in zip(axes, shown, strict=True):
         _effects(ax, rows.head(MOST_ROWS).reset_index(drop=True))
         ax.set_title(title, size=9)
@@ -153,7 +150,7 @@ def _effects(ax: Axes, rows: pd.DataFrame) -> None:
 def _clouds(means: pd.DataFrame, axis: str) -> Figure:
     """Where each task has pipelines of its own, a dot for each."""
     tasks = means["task"].unique()[:MOST_ROWS]
-    figure, (ax,) = facets(1, tasks, len(tasks))
+    figure, (ax,) = _facets(1, tasks, len(tasks))
     figure.set_figwidth(figure.get_figwidth() + 2.5)
     look = {"color": BLUE, "size": 2.5, "alpha": 0.3, "jitter": False}
     sns.stripplot(means, x="effect", y="task", order=tasks, ax=ax, **look)
@@ -164,17 +161,18 @@ def _clouds(means: pd.DataFrame, axis: str) -> Figure:
 
 
 def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
-    table = named(pipeline_scores[pipeline_scores["items"] != "all"])
+    table = style.named(pipeline_scores[pipeline_scores["items"] != "all"])
     if "task" in table:
         table["name"] = table["task"] + ": " + table["name"]
     names = pd.Index(table["name"].unique())
     figure, (ax,) = row_panels(names[:MOST_ROWS], len(names), 1)
     figure.set_size_inches(figure.get_size_inches() * [1.3, 1.3])
-    for (kind, rows), colour, step in zip(table.groupby("items"), PALETTE, (-1, 1), strict=False):
-        rows = rows.set_axis(names.get_indexer(rows["name"]) + 0.16 * step)
+    looks = ((BLUE, -0.16), (RED, 0.16))
+    for (kind, rows), (colour, offset) in zip(table.groupby("items"), looks, strict=False):
+        rows = rows.set_axis(names.get_indexer(rows["name"]) + offset)
         rows = rows[rows.index < MOST_ROWS - 0.5]
         whiskers(ax, rows["score"], rows["score_low"], rows["score_high"], colour, str(kind))
     level = PipelineFacts.of(pipeline_scores).confidence
     ax.set(title="Items with and without images", xlabel=f"score, {level:.0%} interval")
-    legend_below(figure)
+    style.legend_below(figure)
     return figure

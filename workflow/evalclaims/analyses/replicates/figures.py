@@ -33,6 +33,7 @@ def draw_replicates(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | Non
 
 def _crossings(ax: Axes, crossings: pd.DataFrame) -> None:
     ax.clear()
+    ax.relim()  # forget the height of the rows
     ax.axvspan(0, 1, color="#EEEEEE")
     sns.histplot(crossings, x="p_star", bins=16, color=RED, alpha=1, ax=ax)
     ax.set(title="Where the tuned pair crosses", ylabel="runs")

@@ -5,9 +5,8 @@ from evalclaims.report.section import Section, Tables, names
 
 
 def sections(tables: Tables) -> list[Section]:
-    shown = {
-        f"reported_{n}": tables[f"reported_{n}"] for n in ("correlations", "pool", "benchmarks")
-    }
+    own = ("reported_correlations", "reported_pool", "reported_benchmarks")
+    shown = {name: tables[name] for name in own}
     table, pool, benchmarks = shown.values()
     needed, missed = ReportedFacts.of(table).needed, table["target"][~table["significant"]]
     large = pool[pool["size"] >= 11]
@@ -28,12 +27,8 @@ def sections(tables: Tables) -> list[Section]:
         "and its two MatSciBench scores come from different groups' runs, so more than tools may "
         "differ between them."
     ]
+    scores = {"reported_pipelines": tables["reported_pipelines"]}
     return [
         Section("Leaderboard transfer, as reported", "ranking", text, figures, shown, answers),
-        Section(
-            "Models and pipelines, as reported",
-            "score",
-            pipelines,
-            tables={"reported_pipelines": tables["reported_pipelines"]},
-        ),
+        Section("Models and pipelines, as reported", "score", pipelines, tables=scores),
     ]

@@ -10,20 +10,10 @@ from matplotlib.figure import Figure
 from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
+from evalclaims.report.figures import style
 from evalclaims.report.figures.bump import MOST_LINES, bump, leading, panel_size
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels
-from evalclaims.report.figures.style import (
-    BLUE,
-    GREY,
-    INK,
-    LABEL_POINTS,
-    RED,
-    canvas,
-    colours,
-    explain_skip,
-    label,
-    legend_below,
-)
+from evalclaims.report.figures.style import BLUE, GREY, INK, RED, label
 
 TITLE = "Ranks under reweighting"
 
@@ -38,7 +28,7 @@ def panel(
     letter: str = "",
 ) -> None:
     if reason := Facts.of(reweighting).skipped:
-        return explain_skip(ax, letter + TITLE, reason)
+        return style.explain_skip(ax, letter + TITLE, reason)
     marked = crossings[crossings["marked"]]
     pair = [*system_names(marked, "_a"), *system_names(marked, "_b")]
     p_now = ReweightingFacts.of(reweighting).p_now
@@ -64,7 +54,7 @@ def panel(
         textcoords="offset points",
         ha="center",
         va="top",
-        fontsize=LABEL_POINTS - 1,
+        fontsize=style.LABEL_POINTS - 1,
         color="#555555",
     )
 
@@ -88,16 +78,8 @@ def _mark(ax: Axes, pair: pd.DataFrame, p_star: float) -> None:
     place = pair.loc[distance == distance.min(), "place"].mean()
     ax.axvline(p_star, color=INK, linewidth=0.8, linestyle="--")
     ax.plot(p_star, place, "o", ms=10, mfc="none", mec=INK, mew=1.4, zorder=5, clip_on=False)
-    ax.annotate(
-        f"p* = {p_star:.3f}",
-        (min(max(p_star, 0.1), 0.9), 1),
-        xycoords=ax.get_xaxis_transform(),
-        xytext=(0, 2),
-        textcoords="offset points",
-        ha="center",
-        va="bottom",
-        fontsize=LABEL_POINTS,
-    )
+    text, x = f"p* = {p_star:.3f}", min(max(p_star, 0.1), 0.9)
+    ax.text(x, 1, text, transform=ax.get_xaxis_transform(), ha="center", va="bottom", size=8)
 
 
 def draw_reweighting(
@@ -107,8 +89,15 @@ def draw_reweighting(
     leak: pd.DataFrame | None = None,
 ) -> Figure:
     width, height = panel_size(reweighting)
-    figure = canvas(width, height + 0.5)
-    panel(figure.subplots(), reweighting, crossings, leak, colours(noise, reweighting), MOST_LINES)
+    figure = style.canvas(width, height + 0.5)
+    panel(
+        figure.subplots(),
+        reweighting,
+        crossings,
+        leak,
+        style.colours(noise, reweighting),
+        MOST_LINES,
+    )
     return figure
 
 
@@ -126,7 +115,7 @@ def draw_fragility(
     if facts.tasks > 1:
         _gaps(axes[0], shown, facts.tolerance)
         _threshold(axes[1], shown["shift"], "Weight moved that erases it", "share of all weight")
-        legend_below(figure)
+        style.legend_below(figure)
     if not noise_flips.empty:
         own = noise_flips[system_names(noise_flips, "_a") == leader]
         critical = names.map(own["eta_critical"].groupby(system_names(own, "_b")).first())
@@ -147,4 +136,6 @@ def _threshold(ax: Axes, values: pd.Series, title: str, unit: str) -> None:
     dots(ax, values, BLUE, clip_on=False)
     ax.set(title=title, xlabel=unit, xlim=(0, 1))
     for row in values.index[np.isinf(values)]:
-        ax.text(1, row, "never", ha="right", va="center", fontsize=LABEL_POINTS - 1, color=GREY)
+        ax.text(
+            1, row, "never", ha="right", va="center", fontsize=style.LABEL_POINTS - 1, color=GREY
+        )

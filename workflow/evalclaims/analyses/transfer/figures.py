@@ -8,18 +8,9 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from evalclaims.analyses.transfer.facts import TransferFacts
+from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels, whiskers
-from evalclaims.report.figures.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    RED,
-    canvas,
-    label,
-    label_inches,
-    legend_below,
-)
+from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, RED, label
 
 MOST_CELLS, CELL_INCHES = 40, 0.3
 MOST_PANELS, COLUMNS = 12, 4
@@ -38,16 +29,13 @@ def draw_transfer(transfer: pd.DataFrame) -> Figure:
     if rows["kendall_ceiling"].notna().any():
         dots(agreement, rows["kendall_ceiling"], INK, "noise ceiling", marker="|", ms=9)
     agreement.axvline(0, color=GREY, lw=0.6)
-    agreement.set(
-        title="Agreement with the source's ranking",
-        xlabel=f"Kendall's τ, {TransferFacts.of(transfer).confidence:.0%} interval",
-        xlim=(None, 1.03),
-    )
+    agreement.set(title="Agreement with the source's ranking", xlim=(None, 1.03))
+    agreement.set_xlabel(f"Kendall's τ, {TransferFacts.of(transfer).confidence:.0%} interval")
     choice.hlines(rows.index, rows["winner_score"], rows["best_score"], GREY, linewidth=1.4)
     dots(choice, rows["best_score"], GREEN, "best on the target", ms=7)
     dots(choice, rows["winner_score"], RED, "the source's winner")
     choice.set(title="Regret", xlabel="score on the target")
-    legend_below(figure)
+    style.legend_below(figure)
     return figure
 
 
@@ -59,9 +47,9 @@ def draw_transfer_heatmap(transfer: pd.DataFrame) -> Figure:
         blocks += [block.iloc[:, :MOST_CELLS], pd.DataFrame({"": np.nan}, block.index)]
     # An empty column parts the average, the groups and the tasks.
     grid = pd.concat(blocks[:-1], axis=1).reindex(targets).astype(float)
-    figure = canvas(
-        1.6 + label_inches(targets) + CELL_INCHES * max(grid.shape[1], 8),
-        1 + label_inches(grid.columns) + CELL_INCHES * max(len(targets), 3),
+    figure = style.canvas(
+        1.6 + style.label_inches(targets) + CELL_INCHES * max(grid.shape[1], 8),
+        1 + style.label_inches(grid.columns) + CELL_INCHES * max(len(targets), 3),
     )
     ax = sns.heatmap(
         grid,
@@ -89,7 +77,7 @@ def draw_transfer_scatter(transfer_scores: pd.DataFrame, transfer: pd.DataFrame)
     shown = whole.head(MOST_PANELS)
     rows = ceil(len(shown) / COLUMNS)
     columns = ceil(len(shown) / rows)
-    figure = canvas(0.8 + 2.1 * max(columns, 2), 0.8 + 1.9 * rows)
+    figure = style.canvas(0.8 + 2.1 * max(columns, 2), 0.8 + 1.9 * rows)
     for number, cell in enumerate(shown.itertuples(), 1):
         ax = figure.add_subplot(rows, columns, number)
         points = transfer_scores[transfer_scores["target"] == cell.target]

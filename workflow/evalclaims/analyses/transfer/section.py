@@ -20,13 +20,11 @@ def sections(tables: Tables) -> list[Section]:
         *cells["note"].dropna().unique(),
     ]
     tasks = tested[tested["level"] == "task"]
+    single = f"Single source tasks have a mean τ of {tasks['kendall'].mean():.3f} with the targets."
     figures = {
         "transfer": f"The largest regret is {whole['regret'].max():.3g}. To find a target's best "
         f"model, one would try up to {whole['tries'].max():,.0f} of the source's top models.",
-        "transfer_heatmap": f"Single source tasks have a mean τ of {tasks['kendall'].mean():.3f} "
-        "with the targets."
-        if len(tasks)
-        else "The source is a single task.",
+        "transfer_heatmap": single if len(tasks) else "The source is a single task.",
         "transfer_scatter": f"A dot for each of up to {count(whole['n_models'].max(), 'model')}.",
     }
     if whole["regret"].isna().all():

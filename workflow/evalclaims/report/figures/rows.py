@@ -1,7 +1,6 @@
 """Dot plots with a labelled row per model."""
 
 from collections.abc import Sequence
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from evalclaims.report.figures.style import ROW_INCHES, canvas, label, label_inches
 
-MOST_ROWS, MOST_FACETS = 40, 6
+MOST_ROWS = 40
 
 
 def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, list[Axes]]:
@@ -23,30 +22,13 @@ def row_panels(names: Sequence[str], total: int, panels: int) -> tuple[Figure, l
     for ax in axes:
         ax.set_ylim(len(names) - 0.4, -0.6)
         ax.set_yticks([])
-        ax.hlines(
-            range(len(names)), 0, 1, "#EEEEEE", lw=0.6, zorder=0, transform=ax.get_yaxis_transform()
-        )
+        full_width = ax.get_yaxis_transform()
+        ax.hlines(range(len(names)), 0, 1, "#EEEEEE", lw=0.6, zorder=0, transform=full_width)
         ax.spines["left"].set_visible(False)
     label_rows(axes[0], names)
     if total > len(names):
         axes[0].set_ylabel(f"The first {len(names)} of {total:,}")
     return figure, axes
-
-
-def facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[Axes]]:
-    """Panels in up to three columns, each with room for its own labelled rows."""
-    across = min(count, 3) if count != 4 else 2
-    down = ceil(count / across)
-    figure = canvas(
-        across * (2.7 + label_inches(names)), 0.5 + down * (0.8 + ROW_INCHES * max(rows, 4))
-    )
-    axes = list(figure.subplots(down, across, squeeze=False, sharex=True).flat)
-    for ax in axes:
-        ax.tick_params(axis="x", labelbottom=True)
-        ax.spines["left"].set_visible(False)
-    for ax in axes[count:]:
-        ax.remove()
-    return figure, axes[:count]
 
 
 def label_rows(ax: Axes, names: Sequence[str]) -> None:
