@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from evalclaims.config.load import load_config
+from evalclaims.evidence import Evidence
+
 
 def long(scores, **item_columns):
     """A table from {model: scores per item}; each keyword gives a value per item."""
@@ -29,3 +32,9 @@ def classified(rng, accuracies, n, classes, tasks=1):
     table = long(right, label=label, task=[f"t{i % tasks}" for i in range(n)])
     wrong = (table["label"] + rng.integers(1, classes, len(table))) % classes
     return table.assign(prediction=np.where(table["score"] == 1, table["label"], wrong))
+
+
+def evidence_of(table, **settings):
+    """A table under the default settings, with these keys of a benchmark changed."""
+    (benchmark,) = load_config({"benchmarks": [{"name": "b", "path": "p", **settings}]}).benchmarks
+    return Evidence(benchmark, lambda: table)

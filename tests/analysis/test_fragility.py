@@ -8,9 +8,17 @@ import pytest
 from scipy import optimize, stats
 
 from evalclaims import flaw_bias, tipping_points
-from evalclaims.analyses.flawed_items.flaws import flaw_fragility
-from evalclaims.analyses.label_noise.flips import noise_fragility
-from tables import classified, long
+from evalclaims.analyses.flawed_items.flaws import flaw_bounds, flaw_limits
+from evalclaims.analyses.label_noise.flips import corrected_scores, flip_chances
+from evalclaims.stats.sampling import Sample
+from tables import classified, evidence_of, long
+
+PAIR = np.array([0]), np.array([1])
+
+
+def chances(table, etas, weighting=None):
+    evidence = evidence_of(table, scoring={"weighting": weighting})
+    return flip_chances(evidence.all_items, evidence.label_flips, PAIR, etas)
 
 
 def with_gaps(gaps):
@@ -78,9 +86,7 @@ def test_cross_fitting_removes_the_fragility_that_noise_fakes():
 
 
 def test_flip_chances_match_the_binomial_distribution():
-    flips, _ = noise_fragility(
-        long({"A": [1] * 9 + [0] * 4, "B": [0] * 9 + [1] * 3 + [0]}), [0, 0.1, 0.3]
-    )
+    flips = chances(long({"A": [1] * 9 + [0] * 4, "B": [0] * 9 + [1] * 3 + [0]}), [0, 0.1, 0.3])
 
     def chance(eta):
         lost, won = np.ogrid[:10, :4]
@@ -97,7 +103,7 @@ def test_flip_chances_match_the_binomial_distribution():
 def test_flip_chances_match_simulation_with_four_classes(weighting, n):
     rng = np.random.default_rng(3)
     table = classified(rng, [0.62, 0.6], n, 4, tasks=2)
-    found = noise_fragility(table, [0.5], weighting=weighting)[0].iloc[0]
+    found = chances(table, [0.5], weighting).iloc[0]
     a, b = (table[table["model"] == name] for name in (found.model_a, found.model_b))
     weights = np.ones(n) if weighting == "item" else a["task"].map(weighting).to_numpy()
     moved = (rng.random((2000, n)) < 0.5) * rng.integers(1, 4, (2000, n))
@@ -110,7 +116,9 @@ def test_flip_chances_match_simulation_with_four_classes(weighting, n):
 
 
 def test_the_corrected_score_inverts_proposition_2():
-    _, corrected = noise_fragility(long({"A": [1] * 70 + [0] * 30}, n_choices=4), [0.15, 0.75])
+    corrected = corrected_scores(
+        Sample.of(long({"A": [1] * 70 + [0] * 30})), np.full(100, 4), [0.15, 0.75]
+    )
     interval = np.array([0.7, *stats.binomtest(70, 100).proportion_ci()])
     found = corrected.loc[0, ["score_corrected", "corrected_low", "corrected_high"]]
     assert list(found) == pytest.approx((interval - 0.05) / 0.8)
@@ -134,7 +142,7 @@ def test_biases_add_up_to_proposition_4(weighting):
 def test_item_counts_match_brute_force(seed):
     rng, task = np.random.default_rng(seed), list("xxxyyyyy")
     scores = {"A": rng.integers(0, 5, 8) / 4, "B": rng.integers(0, 3, 8) / 4}
-    found = flaw_fragility(long(scores, task=task), [0.1], weighting="task")[1].iloc[0]
+    found = flaw_limits(Sample.of(long(scores, task=task), "task"), PAIR).iloc[0]
     weights = np.array([1 / 6] * 3 + [1 / 10] * 5)
     a, b = scores[found.model_a], scores[found.model_b]
 
@@ -149,5 +157,5 @@ def test_item_counts_match_brute_force(seed):
 
 
 def test_bounds_are_those_of_dropping_the_best_or_worst_items():
-    bounds = flaw_fragility(long({"A": [1] * 8 + [0] * 2}), [0.1, 0.3])[2]
+    bounds = flaw_bounds(Sample.of(long({"A": [1] * 8 + [0] * 2})), [0.1, 0.3])
     np.testing.assert_allclose(bounds[["bound_low", "bound_high"]], [[7 / 9, 8 / 9], [5 / 7, 1]])

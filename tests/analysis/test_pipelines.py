@@ -12,11 +12,11 @@ from evalclaims.analyses.pipelines.tables import pipeline_tables
 from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.calibration.pipelines import design
 from evalclaims.claims.verdict import judge_claims
-from evalclaims.config.claim import Claim, Tolerances
+from evalclaims.config.claim import Tolerances
 from evalclaims.outputs import FIGURES
 from evalclaims.report.page import report_html
-from evalclaims.stats.weights import weighted_matrix
-from tables import long
+from evalclaims.stats.sampling import Sample
+from tables import evidence_of, long
 
 TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01, other_pipelines=True)
 
@@ -33,13 +33,12 @@ def right(share, n=1000):
 
 
 def analysed(results, cards=None, baseline=None, by_task=False):
-    grid, cards = grid_of(*weighted_matrix(results), 0.9), pipeline_cards(results, cards or {})
-    settings = {"claimed": [], "confidence": 0.95, "seed": 0}
-    return pipeline_tables(grid, cards, baseline=baseline, by_task=by_task, **settings)
+    grid, cards = grid_of(Sample.of(results)), pipeline_cards(results, cards or {})
+    return pipeline_tables(grid, cards, baseline=baseline, by_task=by_task)
 
 
 def verdict(results, tolerances=TOLERANCES, **claim):
-    return judge_claims(results, [Claim(**claim, tolerances=tolerances)], tolerances).iloc[0]
+    return judge_claims(evidence_of(results, claims=[claim], tolerances=dict(tolerances))).iloc[0]
 
 
 def crossed(values):
@@ -93,7 +92,7 @@ def test_balanced_shares_are_those_of_a_two_way_anova():
 def test_unbalanced_variances_recover_the_truth_beneath_sampling_error():
     rng, spreads = np.random.default_rng(3), np.array([0.08, 0.06, 0.04])
     grids = (design(rng, (25, 16), 0.4, spreads, 60)[0] for _ in range(400))
-    found = np.array([variance_table(grid, 0.05, 0)["variance"] for grid in grids])
+    found = np.array([variance_table(grid)["variance"] for grid in grids])
     assert (np.abs(found.mean(axis=0) - spreads**2) < 3 * stats.sem(found)).all()
 
 
@@ -209,8 +208,11 @@ def test_pipelines_that_differ_by_task_are_judged_at_each_tasks_worst():
     uneven = {p: np.where(task == t, right(0.4), right(0.9)) for p, t in ("xs", "yt")}
     scores = {"a/x": uneven["x"], "a/y": uneven["y"], "a/z": right(0.8)}
     table = systems(scores | {f"b/{p}": right(0.5) for p in "xyz"}, task=task)
-    claims = [Claim(better="a", than="b", tolerances=TOLERANCES)]
-    found = [judge_claims(table, claims, TOLERANCES, by_task=by).iloc[0] for by in (False, True)]
+    claims = [{"better": "a", "than": "b"}]
+    found = [
+        judge_claims(evidence_of(table, claims=claims, pipelines={"by_task": by})).iloc[0]
+        for by in (False, True)
+    ]
     assert [row.under_pipeline for row in found] == pytest.approx([0.15, -0.1])
     own = table.assign(pipeline=table["task"] + table["pipeline"]).query(
         "pipeline not in ('ty', 'tz')"

@@ -6,43 +6,32 @@ import pytest
 
 import evalclaims as ec
 from evalclaims.analyses.flawed_items.contamination import contamination_sweep
-from evalclaims.analyses.flawed_items.flaws import flaw_fragility
-from evalclaims.analyses.label_noise.flips import noise_fragility
+from evalclaims.analyses.flawed_items.steps import measure_flaws
+from evalclaims.analyses.label_noise.steps import measure_noise
 from evalclaims.analyses.label_noise.sweep import noise_sweep
-from evalclaims.analyses.pipelines.cards import pipeline_cards
-from evalclaims.analyses.pipelines.grid import grid_of
-from evalclaims.analyses.pipelines.tables import pipeline_tables
+from evalclaims.analyses.pipelines.steps import compare_pipelines
 from evalclaims.analyses.task_mix.reweighting import reweighting_sweep
 from evalclaims.claims.verdict import judge_claims
-from evalclaims.config.load import load_config
-from evalclaims.stats.estimates import design_of, sampled
+from evalclaims.stats.contrasts import Contrasts, TaskGaps
+from evalclaims.stats.estimates import sampled
 from evalclaims.stats.kernels.pairs import pair_estimates
-from evalclaims.stats.weights import weighted_matrix
-from tables import classified, long
-
-TOLERANCES = load_config({}).tolerances
-
-
-def pipelines(table):
-    settings = {"baseline": None, "by_task": False, "claimed": [], "confidence": 0.95, "seed": 0}
-    grid = grid_of(*weighted_matrix(table), 0.9)
-    return [*pipeline_tables(grid, pipeline_cards(table, {}), **settings).values()]
-
+from evalclaims.stats.sampling import Sample
+from tables import classified, evidence_of, long
 
 ANALYSES = {
     "leaderboard": lambda table: [ec.leaderboard(table), ec.leaderboard(table, "task")],
     "compare": lambda table: [ec.compare(table), ec.compare(table, "task")],
     "tipping": lambda table: [ec.tipping_points(table)],
-    "flaws": lambda table: flaw_fragility(table, [0.1]),
-    "flips": lambda table: noise_fragility(table, [0.1]),
-    "noise": lambda table: [noise_sweep(table, [0, 0.1], draws=3)],
-    "reweighting": lambda table: reweighting_sweep(table, points=3),
-    "contamination": lambda table: [contamination_sweep(table, [0.5], draws=3)],
+    "flaws": lambda table: measure_flaws(evidence_of(table)),
+    "flips": lambda table: measure_noise(evidence_of(table)),
+    "noise": lambda table: [noise_sweep(evidence_of(table), [0, 0.1], draws=3)],
+    "reweighting": lambda table: reweighting_sweep(evidence_of(table), points=3),
+    "contamination": lambda table: [contamination_sweep(evidence_of(table), [0.5], draws=3)],
     "transfer": lambda table: [ec.transfer(table)],
-    "claims": lambda table: [judge_claims(table, [], TOLERANCES)],
+    "claims": lambda table: [judge_claims(evidence_of(table))],
     "ratings": lambda table: [ec.ratings(ec.votes_from_scores(table))],
     "spread": lambda table: [ec.pipeline_spread(table)],
-    "pipelines": pipelines,
+    "pipelines": lambda table: compare_pipelines(evidence_of(table)),
 }
 
 
@@ -103,13 +92,13 @@ def test_row_order_and_names_change_no_number(analysis, seed):
 @pytest.mark.parametrize("bounded", [False, True])
 def test_ragged_pairs_by_matrix_products_match_one_by_one(weighting, bounded):
     rng = np.random.default_rng(0)
-    values = rng.integers(2, size=(14, 60)) if bounded else 100 + rng.lognormal(size=(14, 60))
+    values = rng.integers(3, size=(14, 60)) if bounded else 100 + rng.lognormal(size=(14, 60))
     values = np.where(rng.random(values.shape) < 0.3, np.nan, values)
     values[1], values[2, :30], values[3, 30:] = values[0], np.nan, np.nan
     table = long(dict(enumerate(values)), task=np.repeat([*"abcd"], [1, 3, 16, 40]))
-    (scores, mix), (a, b) = weighted_matrix(table, weighting), np.triu_indices(14, 1)
-    slow = sampled(scores.values[a] - scores.values[b], design_of(scores, mix))[0]
-    for name, found in vars(pair_estimates(scores, mix, a, b)).items():
+    sample, (a, b) = Sample.of(table, weighting), np.triu_indices(14, 1)
+    slow = sampled(sample.scores.values[a] - sample.scores.values[b], sample.design)[0]
+    for name, found in vars(pair_estimates(sample, a, b)[0]).items():
         if not (bounded and name == "third"):
             np.testing.assert_allclose(found, getattr(slow, name), atol=1e-11, err_msg=name)
 
@@ -119,6 +108,38 @@ def test_a_crowded_field_is_tested_in_strips_with_the_same_result(weighting, mon
     tables = [WHOLE, WHOLE.assign(score=WHOLE["score"] + np.sqrt(WHOLE.index))]
     expected = [ec.compare(table, weighting) for table in tables]
     monkeypatch.setattr("evalclaims.stats.standings.MOST_SYSTEMS", 2)
-    monkeypatch.setattr("evalclaims.arrays.BLOCK", 30)
+    monkeypatch.setattr("evalclaims.data.arrays.BLOCK", 30)
     for table, whole in zip(tables, expected, strict=True):
         pd.testing.assert_frame_equal(ec.compare(table, weighting), whole)
+
+
+@pytest.mark.parametrize("weighting", ["item", "task"])
+@pytest.mark.parametrize("kind", ["right or wrong", "skewed", "above chance"])
+def test_a_contrast_asked_the_other_way_round_is_its_mirror_image(weighting, kind):
+    table = WHOLE.assign(n_choices=2)
+    if kind == "skewed":
+        table["score"] += np.random.default_rng(0).lognormal(size=len(table))
+    sample = Sample.of(table, weighting, above_chance=kind == "above chance")
+    a, b = np.triu_indices(10, 1)
+    asked, other = Contrasts.of(sample, a, b), Contrasts.of(sample, b, a)
+    assert (asked.gap < 0).any() and (asked.gap > 0).any()
+    np.testing.assert_allclose(asked.gap, TaskGaps.of(sample, a, b).gap, atol=1e-12)
+    np.testing.assert_allclose(asked.interval(), -np.array(other.interval())[::-1], atol=1e-12)
+    np.testing.assert_allclose(asked.p_value, other.p_value)
+    pd.testing.assert_frame_equal(asked.leader_first().table(), other.leader_first().table())
+
+
+@pytest.mark.parametrize(
+    ("scores", "ends", "firm"),
+    [
+        ([0, 1, 1, 0], (0, 1), True),
+        ([1, 1, 3, 5, 5], (1, 5), True),
+        ([0.2, 0.4, 0.9], (0, 1), False),
+        ([2, 30, 7], None, False),
+    ],
+)
+def test_the_scale_has_firm_ends_only_where_scores_show_them(scores, ends, firm):
+    sample = Sample.of(long({"A": scores}))
+    assert (sample.scale.ends, sample.scale.firm) == (ends, firm)
+    if firm:
+        assert sample.restrict(np.arange(len(scores)) == 2).scale == sample.scale

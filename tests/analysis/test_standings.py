@@ -8,7 +8,8 @@ from scipy import stats
 from evalclaims import InputError, compare, flaw_bias, leaderboard, read, tipping_points
 from evalclaims.analyses.replicates.ranks import replicate_ranks
 from evalclaims.stats import intervals
-from evalclaims.stats.weights import weighted_matrix
+from evalclaims.stats.multiplicity import holm
+from evalclaims.stats.sampling import Sample
 from tables import classified, long
 
 
@@ -114,7 +115,7 @@ def test_the_gap_interval_covers_by_enumeration_and_agrees_with_the_test(n):
 
 
 def test_holm_by_its_definition():
-    adjusted = intervals.holm(np.array([0.04, np.nan, 0.01, 0.03, 0.5]))
+    adjusted = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.5]))
     np.testing.assert_allclose(adjusted, [0.09, np.nan, 0.04, 0.09, 0.5])
 
 
@@ -174,7 +175,7 @@ def test_training_variation_keeps_methods_unresolved():
     assert compare(table[table["replicate"] == 1])["p_value"].item() < 1e-10
     assert compare(table)["p_value"].item() > 0.2
     assert row(leaderboard(table)).stderr > stats.sem([0.9, 0.55, 0.8])
-    runs = replicate_ranks(*weighted_matrix(table))
+    runs = replicate_ranks(Sample.of(table))
     assert list(runs["disagreement"]) == pytest.approx([1 / 3] * 6)
 
 

@@ -6,12 +6,12 @@ import pytest
 
 from evalclaims import InputError
 from evalclaims.claims.verdict import judge_claims
-from evalclaims.config.load import load_config
+from evalclaims.evidence import Evidence
 from evalclaims.sources.testbed.classifiers import predict, train
 from evalclaims.sources.testbed.data import generate
 from evalclaims.sources.testbed.leak import tune_leak
 from evalclaims.sources.testbed.results import results_table
-from tables import long
+from tables import evidence_of, long
 
 BETTER = {"better": "A", "than": "B"}
 
@@ -25,10 +25,7 @@ def accuracies(a, b, n=1000, **columns):
 
 
 def judge(table, *claims):
-    (benchmark,) = load_config(
-        {"benchmarks": [{"name": "b", "path": "p", "claims": list(claims)}]}
-    ).benchmarks
-    return judge_claims(table, benchmark.claims, benchmark.tolerances).iloc[0]
+    return judge_claims(evidence_of(table, claims=list(claims))).iloc[0]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +107,7 @@ def test_the_default_claims_show_the_papers_lesson(defaults):
         name: testbed.classifiers[name] for name in ("Logistic C=0.6", "RBF SVM gamma=0.2", "1-NN")
     }
     results = results_table(predict(train(data, specs, defaults.seed), data), data, 1e-6)
-    claims = judge_claims(results, benchmark.claims, benchmark.tolerances)
+    claims = judge_claims(Evidence(benchmark, lambda: results))
     assert list(claims["verdict"]) == ["supported", "fragile", "contradicted"]
     assert claims["overturned_by"][1] == ["label flips"]
     assert 0 < claims["contamination_needed"][2] < 0.75

@@ -3,10 +3,18 @@
 from collections.abc import Callable
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from evalclaims.config.benchmark import Benchmark
-from evalclaims.stats.observed import Observed, observe
+from evalclaims.data.cells import Cells, locate
+from evalclaims.data.matrix import Scores, from_cells, score_matrix
+from evalclaims.data.table import has_split, numbers, present
+from evalclaims.stats.label_flips import LabelFlips, label_flips_of
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.scale import scale_of
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.weights import Weighting, task_mix
 
 
 class Evidence:
@@ -21,5 +29,66 @@ class Evidence:
         return self._load_results()
 
     @cached_property
-    def observed(self) -> Observed:
-        return observe(self.results, self.settings.scoring.split, flips=True)
+    def cells(self) -> Cells:
+        return locate(self.results, self.settings.scoring.split)
+
+    @cached_property
+    def scores(self) -> Scores:
+        return from_cells(self.cells)
+
+    @cached_property
+    def all_items(self) -> Sample:
+        """The scores as given, even on tasks without weight, so that it lines up with `cells`."""
+        settings, scores = self.settings, self.scores
+        return Sample(
+            scores,
+            task_mix(scores, settings.scoring.weighting),
+            scale_of(scores),
+            settings.ranking.confidence,
+            settings.scoring.min_coverage,
+            settings.seed,
+        )
+
+    @cached_property
+    def raw_sample(self) -> Sample:
+        """The scores as given, on the tasks that have weight."""
+        return self.all_items.weighted()
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The scores that are ranked: above chance, if the settings ask for that."""
+        raw = self.raw_sample
+        return raw.above_chance() if self.settings.ranking.above_chance else raw
+
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.sample)
+
+    @cached_property
+    def mean_nll(self) -> np.ndarray:
+        """Each system's mean negative log-likelihood; NaN where the table gives none."""
+        cells = self.cells
+        if not present(cells.rows, ["nll"]):
+            return np.full(len(cells.systems), np.nan)
+        by_item = pd.DataFrame(cells.mean(numbers(cells.rows, "nll")), copy=False)
+        return by_item.mean(axis=1).to_numpy()
+
+    @cached_property
+    def training_scores(self) -> Scores | None:
+        """The `train` rows, unless those are the ones scored."""
+        if self.settings.scoring.split == "train" or not has_split(self.results, "train"):
+            return None
+        return score_matrix(self.results, "train")
+
+    @cached_property
+    def label_flips(self) -> LabelFlips | None:
+        """None unless scores are right or wrong."""
+        return label_flips_of(self.cells) if self.cells.binary else None
+
+    def reweighted(self, weighting: Weighting) -> "Evidence":
+        """The same results under another weighting."""
+        scoring = self.settings.scoring.model_copy(update={"weighting": weighting})
+        settings = self.settings.model_copy(update={"scoring": scoring})
+        other = Evidence(settings, lambda: self.results)
+        other.cells, other.scores, other.label_flips = self.cells, self.scores, self.label_flips
+        return other

@@ -9,8 +9,7 @@ from evalclaims.analyses.flawed_items.flaws import bias_table
 from evalclaims.analyses.label_noise.flips import corrected_scores
 from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario, covers
 from evalclaims.calibration.truths import FIELD, SIZES, latent, marks, matrix
-from evalclaims.stats.standings import Standings
-from evalclaims.stats.weights import task_mix
+from evalclaims.stats.sampling import Sample
 
 
 def flawed(rng: Generator, n: int) -> dict[str, Outcome]:
@@ -18,7 +17,7 @@ def flawed(rng: Generator, n: int) -> dict[str, Outcome]:
     values = marks(np.where(leaked, on_leaked[:, None], FIELD[:, None]), latent(rng, len(FIELD), n))
     scores = matrix(values, {"flaw": np.where(leaked, "leaked", None)})  # type: ignore[call-overload]
     table = (
-        bias_table(Standings(scores, task_mix(scores))).dropna(subset="flaw").sort_values("model")
+        bias_table(Sample.of(scores, confidence=NOMINAL)).dropna(subset="flaw").sort_values("model")
     )
     truth = leaked.mean() * (on_leaked - FIELD)
     return {"bias": covers(table["bias_low"], table["bias_high"], truth, table["too_few"])}
@@ -27,7 +26,7 @@ def flawed(rng: Generator, n: int) -> dict[str, Outcome]:
 def noisy(rng: Generator, n: int, eta: float = 0.2) -> dict[str, Outcome]:
     values = marks(FIELD, latent(rng, len(FIELD), n))
     scores = matrix(np.where(rng.random(n) < eta, 1 - values, values))
-    table = corrected_scores(scores, task_mix(scores), np.full(n, 2), [eta], 1 - NOMINAL)
+    table = corrected_scores(Sample.of(scores, confidence=NOMINAL), np.full(n, 2), [eta])
     return {
         "corrected score": covers(table["corrected_low"], table["corrected_high"], FIELD, False)
     }

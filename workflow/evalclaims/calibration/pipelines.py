@@ -12,9 +12,7 @@ from evalclaims.analyses.pipelines.grid import Grid, grid_of
 from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario, covers
 from evalclaims.calibration.truths import latent, marks, matrix
-from evalclaims.stats.weights import task_mix
-
-ALPHA = 1 - NOMINAL
+from evalclaims.stats.sampling import Sample
 
 
 def design(
@@ -39,19 +37,19 @@ def design(
     normals += 0.48 * rng.normal(size=(len(model), n))
     names = {"model": model.astype(str), "pipeline": pipeline.astype(str)}
     scores = matrix(marks(truth, normals), systems=pd.DataFrame(names))
-    return grid_of(scores, task_mix(scores), 0.9), truth, effects[1]
+    return grid_of(Sample.of(scores, confidence=NOMINAL)), truth, effects[1]
 
 
 def judged(
     rng: Generator, shape: tuple[int, int], kept: float, spreads: np.ndarray, n: int
 ) -> dict[str, Outcome]:
     grid, truth, effects = design(rng, shape, kept, spreads, n)
-    shares, true = variance_table(grid, ALPHA, 0), spreads**2 / (spreads**2).sum()
-    first = grid.scores.take(grid.systems["pipeline"].isin(["0", "1"]).to_numpy())
-    pair = pair_table([grid_of(first, grid.mix, 0.9)], ALPHA).iloc[0]
+    shares, true = variance_table(grid), spreads**2 / (spreads**2).sum()
+    first = grid.sample.take(grid.systems["pipeline"].isin(["0", "1"]).to_numpy())
+    pair = pair_table([grid_of(first)]).iloc[0]
     wide = grid.systems.assign(true=truth).pivot(index="model", columns="pipeline", values="true")
     a, b = pair["pipeline_a"], pair["pipeline_b"]
-    best = system_board(grid, ALPHA, 0).set_index("model").reindex(wide.index)
+    best = system_board(grid).set_index("model").reindex(wide.index)
     general = effects[int(a)] - effects[int(b)]
     return {
         **{

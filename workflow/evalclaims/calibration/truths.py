@@ -9,10 +9,9 @@ from scipy.special import ndtri
 
 from evalclaims.calibration.tally import NOMINAL, Outcome, covers
 from evalclaims.data.matrix import Scores
-from evalclaims.stats.gaps import gap_intervals
-from evalclaims.stats.reliability import too_few_shared
+from evalclaims.stats.sampling import Sample
 from evalclaims.stats.standings import Standings
-from evalclaims.stats.weights import Weighting, weighted_matrix
+from evalclaims.stats.weights import Weighting
 
 SIZES = (30, 200, 2000)
 # Two tie for first, one is close behind, and one is far.
@@ -41,15 +40,15 @@ def judged(
     scores: Scores, truth: np.ndarray, weighting: Weighting = None, above_chance: bool = False
 ) -> dict[str, Outcome]:
     """Score and gap intervals one at a time, and rank intervals all at once."""
-    scores, mix = weighted_matrix(scores, weighting, above_chance=above_chance)
-    standings = Standings(scores, mix, NOMINAL, min_coverage=0)
-    board, gaps = standings.by_system(), standings.gaps
-    few = too_few_shared(scores, gaps)
+    sample = Sample.of(scores, weighting, None, above_chance, confidence=NOMINAL, min_coverage=0)
+    standings = Standings(sample)
+    board, gaps = standings.by_system, standings.all_pairs
+    few = gaps.too_few
     best, worst = (board[name].to_numpy(float) for name in ("rank_low", "rank_high"))
     ahead = np.round(truth[:, None] - truth, 12)
     return {
         "score": covers(board["score_low"], board["score_high"], truth, board["too_few"]),
-        "gap": covers(*gap_intervals(scores, mix, gaps, 1 - NOMINAL), ahead[gaps.a, gaps.b], few),
+        "gap": covers(*gaps.interval(), ahead[gaps.a, gaps.b], few),
         "ranks": Outcome(ranks_hold(best, worst, truth), worst - best, bool(few.any())),
     }
 

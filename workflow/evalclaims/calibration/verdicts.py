@@ -10,7 +10,10 @@ from evalclaims.calibration.tally import Outcome, Scenario
 from evalclaims.calibration.truths import latent, marks
 from evalclaims.claims.verdict import judge_claims
 from evalclaims.config.claim import Claim, Tolerances
+from evalclaims.config.load import load_config
+from evalclaims.evidence import Evidence
 
+SETTINGS = load_config({"benchmarks": [{"name": "simulated", "path": "unread"}]}).benchmarks[0]
 TOLERANCES = Tolerances(label_flips=0.05, task_mix=2, flawed_fraction=0.01, other_pipelines=True)
 BETTER = Claim(better="A", than="B", tolerances=TOLERANCES)
 AT_LEAST = Claim(model="A", at_least=0.7, tolerances=TOLERANCES)
@@ -27,9 +30,8 @@ def verdict(rng: Generator, n: int, claim: Claim, a: list[float], truth: str) ->
             "item": np.tile(np.arange(n), 2),
         }
     )
-    given = judge_claims(
-        table.assign(score=values.ravel()), [claim], TOLERANCES, seed=int(rng.integers(2**31))
-    )
+    settings = SETTINGS.model_copy(update={"claims": [claim], "seed": int(rng.integers(2**31))})
+    given = judge_claims(Evidence(settings, lambda: table.assign(score=values.ravel())))
     # "Unresolved" says nothing, so it is never wrong.
     return {
         f"not wrongly {name}": Outcome(np.array(given["verdict"].item() != name or truth == name))

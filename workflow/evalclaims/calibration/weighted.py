@@ -46,7 +46,10 @@ def above_chance(rng: Generator, n: int) -> dict[str, Outcome]:
 def task_level(rng: Generator, n: int, known: str) -> dict[str, Outcome]:
     accuracy, size = FIELD[:, None] + PROFILES, n // 6
     values = np.column_stack([marks(p, latent(rng, len(p), size)).mean(axis=1) for p in accuracy.T])
-    errors = {"n": 0 * values + size, "stderr": np.sqrt(values * (1 - values) / (size - 1))}
+    errors = {
+        "n": np.full(values.shape, float(size)),
+        "stderr": np.sqrt(values * (1 - values) / (size - 1)),
+    }
     scores = matrix(values, {"task": np.arange(6)}, binary=False, **{known: errors[known]})
     return judged(replace(scores, items=scores.items[["task"]]), FIELD)
 
@@ -56,7 +59,7 @@ def percentages(rng: Generator, n: int) -> dict[str, Outcome]:
     accuracy = np.array([0.99, 0.97, 0.9, 0.8, 0.5])
     share = marks(accuracy, latent(rng, len(accuracy), n)).mean(axis=1, keepdims=True)
     stderr = 100 * np.sqrt(share * (1 - share) / (n - 1))
-    scores = matrix(100 * share, binary=False, n=0 * share + n, stderr=stderr)
+    scores = matrix(100 * share, binary=False, n=np.full(share.shape, float(n)), stderr=stderr)
     return judged(replace(scores, items=scores.items[["task"]]), 100 * accuracy)
 
 
@@ -79,14 +82,14 @@ def training_runs(
         normals = np.sqrt(0.5) * difficulty + np.sqrt(0.02) * luck + np.sqrt(0.48) * own
         right = marks(FIELD, normals)
         right[:, int(kept * n) if run else n :] = np.nan
-        runs.append(Run(str(run), np.arange(n) + redrawn * run * n, right))
+        runs.append(Run(str(run), np.arange(n) + (run * n if redrawn else 0), right))
         values[run][:, runs[-1].columns] = runs[-1].values
     averaged = divide(np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0))
     return judged(matrix(averaged, binary=True, averaged=not redrawn, runs=tuple(runs)), FIELD)
 
 
 _PLAIN = FIELD[:, None] + PROFILES
-_HIGH = np.array([1, 0.98, 0.98, 0.96, 0.9])[:, None] + 0 * PROFILES
+_HIGH = np.tile([[1], [0.98], [0.98], [0.96], [0.9]], 6)
 SCENARIOS: dict[str, Scenario] = {
     **{
         f"{name}, n={n}": partial(tasks, sizes=sizes, accuracy=accuracy)

@@ -1,6 +1,5 @@
 """The results table as a system-by-item matrix, the form in which analyses compute."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -9,14 +8,10 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data import table
-from evalclaims.data.arrays import blocks, task_means
-from evalclaims.data.codes import encode, encode_column
-from evalclaims.data.schema import NUMBERS
-from evalclaims.errors import InputError, listing
-
-SINGLE_TASK = "all"
-# With this share of scores at the ends of their range, the scale is taken to end there.
-PILE = 0.1
+from evalclaims.data.arrays import task_means
+from evalclaims.data.cells import Cells, locate, mean_by
+from evalclaims.data.codes import encode_column
+from evalclaims.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,6 @@ class Scores:
     stderr: np.ndarray | None = None  # like values: its standard error
     averaged: bool = False  # some values are means of several rows
     runs: tuple[Run, ...] = ()  # empty unless there are two or more replicates
-    scale: tuple[float, float] | None = None  # the lowest and highest possible score, if known
     lift: np.ndarray | None = None  # (systems, tasks): what a floor at chance added to each mean
     scored: np.ndarray | None = None  # like values: the share of repeats that did not fail
 
@@ -73,20 +67,18 @@ class Scores:
         return sum(len(run.columns) for run in self.runs) == len(self.items)
 
     @cached_property
-    def bounds(self) -> tuple[float, float] | None:
-        """The ends of the scale, if they are known or if scores pile up at one, as marks do."""
-        if self.binary or self.scale:
-            return self.scale or (0.0, 1.0)
-        if not self.has_items or np.isnan(self.values).all():
-            return None
-        low, high = float(np.nanmin(self.values)), float(np.nanmax(self.values))
-        at_ends = [np.count_nonzero(self.values == end) for end in (low, high)]
-        if sum(at_ends) - 2 < PILE * np.count_nonzero(~np.isnan(self.values)):
-            return None
-        # A pile at one end says nothing of the other, unless it is full marks out of 1.
-        if min(at_ends) < 2 and not (low >= 0 and high == 1):
-            return None
-        return (0.0, 1.0) if low >= 0 and high <= 1 else (low, high) if low < high else None
+    def names(self) -> pd.Series:
+        """Each system's name: "model", or "model [pipeline]"."""
+        return table.system_names(self.systems)
+
+    @cached_property
+    def cluster_of(self) -> np.ndarray:
+        """A code for each item's cluster. An item in no cluster is a cluster of its own."""
+        own = np.arange(len(self.items))
+        if "cluster" not in self.items:
+            return own
+        given = pd.factorize(self.items["cluster"])[0]
+        return np.where(given < 0, len(own) + own, given)
 
     @cached_property
     def task_of(self) -> np.ndarray:
@@ -132,7 +124,6 @@ class Scores:
         return replace(
             self,
             runs=tuple(run.take(rows, kept) for run in self.runs),
-            scale=self.bounds,
             lift=None if self.lift is None else self.lift[rows][:, np.unique(self.task_of[kept])],
             systems=self.systems.iloc[rows].reset_index(drop=True),
             items=self.items.iloc[columns].reset_index(drop=True),
@@ -148,118 +139,6 @@ def _picked(chosen: np.ndarray | None) -> np.ndarray | slice:
     return slice(None) if chosen is None or (chosen.dtype == bool and chosen.all()) else chosen
 
 
-@dataclass(frozen=True)
-class Cells:
-    """Where each row of a results table falls in the matrix."""
-
-    rows: pd.DataFrame
-    systems: pd.DataFrame
-    items: pd.DataFrame
-    system_of: np.ndarray
-    item_of: np.ndarray
-
-    def chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
-        """The rows, a few at a time, each with its place in the flattened matrix."""
-        for part in blocks(len(self.rows), 1):
-            yield part, self.system_of[part].astype(np.int64) * len(self.items) + self.item_of[part]
-
-    @cached_property
-    def averaged(self) -> bool:
-        """Whether some cell has several rows."""
-        filled = np.zeros(len(self.systems) * len(self.items), bool)
-        for _, flat in self.chunks():
-            filled[flat] = True
-        return bool(np.count_nonzero(filled) < len(self.rows))
-
-    @cached_property
-    def binary(self) -> bool:
-        """Whether every row is an item that scored 0 or 1, or has no score."""
-        score = table.numbers(self.rows, "score")
-        parts = (score[part] for part in blocks(len(score), 1))
-        return "item" in self.items and all(
-            ((x == 0) | (x == 1) | np.isnan(x)).all() for x in parts
-        )
-
-    def placed(self, values: np.ndarray, empty: float, kind: type | None = None) -> np.ndarray:
-        """A value per row as a (systems, items) matrix, if no cell has two rows."""
-        matrix = np.full((len(self.systems), len(self.items)), empty, kind or values.dtype)
-        for part, flat in self.chunks():
-            matrix.ravel()[flat] = values[part]
-        return matrix
-
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        """Average a value per row into a (systems, items) matrix: repeats, then replicates."""
-        if not self.averaged:
-            return self.placed(values, np.nan, float)
-        shape = len(self.systems), len(self.items)
-        flat = np.concatenate([flat for _, flat in self.chunks()])
-        if len(table.present(self.rows, ("repeat", "replicate"))) == 2:
-            runs, names = encode_column(self.rows["replicate"])
-            inner, cells = pd.factorize(flat * len(names) + runs, sort=True)
-            flat, values = cells // len(names), _mean_by(inner, values, len(cells))
-        return _mean_by(flat, values, shape[0] * shape[1]).reshape(shape)
-
-
-def _mean_by(codes: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
-    known = ~np.isnan(values)
-    count = np.bincount(codes[known], minlength=size)
-    total = np.bincount(codes[known], values[known], minlength=size)
-    return np.divide(total, count, out=np.full(size, np.nan), where=count > 0)
-
-
-def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
-    """Check a results table and index the rows of one split."""
-    table.check_columns(results)
-    rows = table.select_split(results, split)
-    system_of, systems = encode(rows, table.present(rows, ("model", "pipeline")))
-    item_of, items = encode(rows, table.present(rows, ("task", "item")))
-    if "task" not in items:
-        items.insert(0, "task", SINGLE_TASK)
-    for name in table.present(rows, ("family", "size")):
-        systems[name] = _constant(rows, name, system_of, systems[["model"]])
-    for name in table.present(rows, ("cluster", "flaw", "n_choices", "has_image")):
-        items[name] = _constant(rows, name, item_of, items.filter(["task", "item"]))
-    if table.present(rows, ["group"]):
-        task_of, tasks = encode(items, ["task"])
-        items["group"] = _constant(rows, "group", task_of[item_of], tasks)[task_of]
-    cells = Cells(rows, systems, items, system_of, item_of)
-    if cells.averaged:
-        table.check_key(rows)
-    return cells
-
-
-def _constant(
-    rows: pd.DataFrame, column: str, owner_of: np.ndarray, owners: pd.DataFrame
-) -> pd.api.extensions.ExtensionArray:
-    """A column's one value for each owner (an item, a task, a system). Null rows say nothing."""
-    values = table.numbers(rows, column) if column in NUMBERS else rows[column].array
-    # Most rows repeat what an earlier one said of their owner, so only the first of each is kept.
-    parts = (
-        pd.DataFrame({"owner": owner_of[part], "value": values[part]}, rows.index[part])
-        for part in blocks(len(rows), 1)
-    )
-    said = pd.concat(part.dropna().drop_duplicates() for part in parts).drop_duplicates()
-    owner_of, (codes, levels) = said["owner"].to_numpy(), pd.factorize(said["value"])
-    if column not in NUMBERS:
-        blank = [level == "" or (column == "flaw" and level == 0) for level in levels]
-        if any(blank):  # False equals 0
-            codes = np.where(np.array(blank)[codes], -1, codes)
-        levels = pd.Index(levels).astype(object).astype("str")
-    given = codes >= 0
-    chosen = np.full(len(owners), -1)
-    chosen[owner_of[given]] = codes[given]
-    clash = given & (chosen[owner_of] != codes)
-    if clash.any():
-        row = int(clash.argmax())
-        both = listing([levels[codes[row]], levels[chosen[owner_of[row]]]])
-        raise InputError(
-            f"{listing(owners.iloc[owner_of[row]])} has two values: {both}",
-            f"Give it one {column!r} on all its rows",
-            place=f"row {said.index[row]}, column {column!r}",
-        )
-    return pd.Series(levels).array.take(chosen, allow_fill=True)
-
-
 def from_cells(cells: Cells) -> Scores:
     """Fill the matrix from located rows."""
     rows = cells.rows
@@ -271,6 +150,7 @@ def from_cells(cells: Cells) -> Scores:
     }
     if any((matrix < 0).any() for matrix in errors.values()):
         raise InputError("`n` or `stderr` is negative", "Correct it, or leave it empty")
+    some_failed = cells.averaged and np.isnan(score).any()
     return Scores(
         cells.systems,
         cells.items,
@@ -280,9 +160,7 @@ def from_cells(cells: Cells) -> Scores:
         stderr=errors.get("stderr"),
         averaged=cells.averaged,
         runs=_runs(cells, score),
-        scored=cells.mean(1.0 - np.isnan(score))
-        if cells.averaged and np.isnan(score).any()
-        else None,
+        scored=cells.mean(1.0 - np.isnan(score)) if some_failed else None,
     )
 
 
@@ -295,7 +173,7 @@ def _runs(cells: Cells, score: np.ndarray) -> tuple[Run, ...]:
         own = run_of == run
         columns, at = np.unique(cells.item_of[own], return_inverse=True)
         flat = cells.system_of[own].astype(np.int64) * len(columns) + at
-        values = _mean_by(flat, score[own], len(cells.systems) * len(columns))
+        values = mean_by(flat, score[own], len(cells.systems) * len(columns))
         runs.append(Run(name, columns, values.reshape(-1, len(columns))))
     return tuple(runs) if len(runs) > 1 else ()
 

@@ -3,16 +3,17 @@
 Tasks are strata, unless the weighting pools all items; clusters, where given, are the units.
 """
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from evalclaims.data.arrays import blocks, divide, task_means
+from evalclaims.data.arrays import divide
 from evalclaims.data.matrix import Scores
-from evalclaims.stats.weights import Mix, item_weights, task_errors, weighted_scores
+from evalclaims.stats.scale import Scale
+from evalclaims.stats.weights import Mix
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Estimate:
     @classmethod
     def empty(cls, size: int) -> Self:
         return cls(*(np.full(size, np.nan) for _ in fields(cls)))
+
+    @classmethod
+    def unweighted(cls, mean: np.ndarray, variance: np.ndarray, n: np.ndarray) -> Self:
+        """For `n` items of equal weight, whose skew does not matter."""
+        weight = divide(1.0, n)
+        return cls(mean, variance, np.zeros(len(n)), weight, weight, n - 1, n)
 
     def fill(self, at: np.ndarray | slice, part: Self) -> None:
         for field in fields(self):
@@ -54,14 +61,11 @@ class Design:
         return values.shape[1] if self.to_units is None else self.to_units.shape[1]
 
 
-def design_of(scores: Scores, mix: Mix) -> Design:
+def design_of(scores: Scores, mix: Mix, bounded: bool) -> Design:
     starts = scores.starts[:1] if mix.pooled else scores.starts
-    bounded = scores.has_items and scores.bounds is not None
     if "cluster" not in scores.items:
         return Design(mix, starts, starts, None, None, bounded)
-    cluster, names = pd.factorize(scores.items["cluster"])
-    # An item in no cluster is a cluster of its own.
-    cluster = np.where(cluster < 0, len(names) + np.arange(len(cluster)), cluster)
+    cluster = scores.cluster_of
     stratum = np.searchsorted(starts, np.arange(len(cluster)), side="right") - 1
     cells, cell_of = np.unique(np.column_stack([stratum, cluster]), axis=0, return_inverse=True)
     cell_starts = np.flatnonzero(np.diff(cells[:, 0], prepend=-1))
@@ -144,106 +148,29 @@ def stated(values: np.ndarray, variances: np.ndarray, n: np.ndarray, mix: Mix) -
     )
 
 
-def known_errors(scores: Scores) -> tuple[np.ndarray, np.ndarray] | None:
-    """Task-level variances and sizes, if some system has them on all its tasks."""
-    errors = task_errors(scores)
-    if errors is None:
+def binomial(scores: Scores) -> Estimate:
+    """Estimates for independent right-or-wrong items of equal weight."""
+    means, counts = scores.by_task
+    n = counts.sum(axis=1, dtype=float)
+    mean = divide(np.rint(means * counts).sum(axis=1), n)
+    return Estimate.unweighted(mean, divide(mean * (1 - mean), n - 1), n)
+
+
+def task_errors(scores: Scores, scale: Scale) -> tuple[np.ndarray, np.ndarray] | None:
+    """Task-level standard errors and numbers of items, each inferred from the other if need be.
+
+    Inference takes a score from 0 to 1 for a share of items, whose variance no other mean of such
+    scores exceeds.
+    """
+    if scores.n is None and scores.stderr is None:
         return None
-    given = ~np.isnan(scores.values)
-    complete = ~(given & np.isnan(errors[0])).any(axis=1) & given.any(axis=1)
-    return (errors[0] ** 2, errors[1]) if complete.any() else None
-
-
-def system_estimates(scores: Scores, mix: Mix) -> Estimate:
-    """Each system's score over the items it has."""
-    if errors := known_errors(scores):
-        estimate = stated(scores.values, *errors, mix)
-    else:
-        design, estimate = design_of(scores, mix), Estimate.empty(len(scores.values))
-        for rows in blocks(*scores.values.shape):
-            estimate.fill(rows, sampled(scores.values[rows], design)[0])
-    if not scores.runs:
-        return estimate
-    samples = [(run_scores(scores, mix), run_concentration(scores, mix))]
-    return with_training(estimate, samples, scores.redrawn)
-
-
-def own_variances(scores: Scores, mix: Mix) -> np.ndarray:
-    """The part of each system's sampling variance that moves it among these systems."""
-    count = len(scores.values)
-    if scores.has_items and count > 1:
-        # A hard item lowers every score alike.
-        values = pd.DataFrame(scores.values)
-        own = replace(scores, values=(values - values.mean()).to_numpy(), runs=())
-        return system_estimates(own, mix).variance * count / (count - 1)
-    return (
-        system_estimates(scores, mix).variance if known_errors(scores) else np.full(count, np.nan)
-    )
-
-
-def error_covariance(scores: Scores, mix: Mix) -> np.ndarray | sparse.sparray:
-    """The (systems, systems) covariance of the errors from sampling items and training runs.
-
-    Stated errors count as independent.
-    """
-    if scores.has_items:
-        design = design_of(scores, mix)
-        influence = np.concatenate(
-            [sampled(scores.values[rows], design)[1] for rows in blocks(*scores.values.shape)],
-            dtype=np.float32,
-        )
-        items = (influence @ influence.T).astype(float)
-    else:
-        items = sparse.diags_array(own_variances(replace(scores, runs=()), mix), format="csr")
-    if not scores.runs:
-        return items
-    runs = pd.DataFrame(run_scores(scores, mix))
-    count = runs.count().to_numpy()
-    between = divide(runs.cov().fillna(0).to_numpy(), np.sqrt(np.outer(count, count)), 0)
-    # The spread of runs on redrawn items already holds the items' error.
-    return between if scores.redrawn or np.isnan(items.diagonal()).any() else between + items
-
-
-def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
-    """The (runs, systems) score of each fitted model; NaN where a method lacks that run.
-
-    A run that lacks a task is taken to be as far from its method there as on its other tasks.
-    """
-    table, (usual, sizes), overall = [], scores.by_task, weighted_scores(scores, mix)
-    for run in scores.runs:
-        values = np.full(scores.values.shape, np.nan)
-        values[:, run.columns] = run.values
-        means, counts = task_means(values, scores.starts)
-        lacking = overall - (usual * mix.shares(sizes * (counts > 0))).sum(axis=1)
-        table.append((means * mix.shares(counts)).sum(axis=1) + lacking)
-    return np.array(table)
-
-
-def run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
-    """The sum of the squared weights of a system's runs: 1 / runs, if they are equal in size."""
-    tested = np.zeros(scores.values.shape)
-    for run in scores.runs:
-        tested[:, run.columns] += ~np.isnan(run.values)
-    each = divide(item_weights(scores, mix), tested, 0)
-    weights = [(each[:, run.columns] * ~np.isnan(run.values)).sum(axis=1) for run in scores.runs]
-    return np.square(weights).sum(axis=0)
-
-
-def with_training(
-    estimate: Estimate, samples: list[tuple[np.ndarray, np.ndarray]], redrawn: bool
-) -> Estimate:
-    """Add the variance between training runs. With one run of a method it is unknown: NaN."""
-    between, counts = np.zeros(len(estimate.mean)), []
-    for runs, concentration in samples:
-        counts.append((~np.isnan(runs)).sum(axis=0))
-        share = np.maximum(concentration, divide(1.0, counts[-1]))
-        between += pd.DataFrame(runs).var().to_numpy() * share
-    df = np.min(counts, axis=0) - 1.0
-    df[df < 1] = np.nan
-    if redrawn:
-        # The runs' spread already holds the items' sampling error.
-        return replace(estimate, variance=np.maximum(between, estimate.variance), df=df)
-    # The runs' degrees of freedom serve for the sum: weighing them by a variance estimated from
-    # so few runs would trust it most when it is too small.
-    variance = np.nan_to_num(estimate.variance) + between
-    return replace(estimate, variance=variance, df=np.fmin(estimate.df, df) + 0 * df)
+    unknown = np.full(scores.values.shape, np.nan)
+    n = unknown if scores.n is None else np.where(scores.n > 0, scores.n, np.nan)
+    stderr = unknown if scores.stderr is None else scores.stderr
+    if scale.ends:
+        spread = np.maximum(scores.values * (1 - scores.values), 0)
+        # One item shows no spread, so it gets the largest there can be.
+        variance = np.where(n == 1, 0.25, divide(spread, np.maximum(n - 1, 0)))
+        stderr = np.where(np.isnan(stderr), np.sqrt(variance), stderr)
+        n = np.where(np.isnan(n), divide(spread, stderr**2) + 1, n)
+    return stderr, n

@@ -6,10 +6,17 @@ import numpy as np
 from scipy import special
 
 from evalclaims.data.arrays import divide
+from evalclaims.errors import InputError
 from evalclaims.stats.estimates import Estimate
+from evalclaims.stats.scale import Bounds
 
 Interval = tuple[np.ndarray, np.ndarray]
-Bounds = tuple[float, float]
+
+
+def alpha_of(confidence: float) -> float:
+    if not 0.5 <= confidence < 1:
+        raise InputError(f"{confidence!r} is not valid", "Use 0.95, say", place="confidence")
+    return 1 - confidence
 
 
 def clopper_pearson(successes: np.ndarray, trials: np.ndarray, alpha: float) -> Interval:
@@ -119,12 +126,3 @@ def mcnemar_interval(
     down = np.hypot(gap - share * low, low * (share - np.where(low > 0, fewest, most)))
     up = np.hypot(gap - share * high, high * (share - np.where(high < 0, fewest, most)))
     return np.maximum(gap - down, -1), np.minimum(gap + up, 1)
-
-
-def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's step-down adjustment. NaN is no test, and stays NaN."""
-    tests = np.count_nonzero(~np.isnan(p))
-    order = np.argsort(p)[:tests]
-    adjusted = np.full(len(p), np.nan)
-    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)), 1)
-    return adjusted

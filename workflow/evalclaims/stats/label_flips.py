@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.arrays import blocks
+from evalclaims.data.cells import Cells
 from evalclaims.data.codes import code_type, encode, encode_column
-from evalclaims.data.matrix import Cells
 from evalclaims.data.table import numbers, present
 from evalclaims.errors import InputError
 
 
 @dataclass(frozen=True)
-class Channel:
+class LabelFlips:
     """A flip moves a label by an offset from 1 to K - 1, and pays the wrong predictions there."""
 
     classes: np.ndarray  # (items,) K
@@ -44,7 +44,7 @@ class Channel:
         return two if self.offsets is None else two | (self.offsets[a] == self.offsets[b])
 
 
-def noise_channel(cells: Cells) -> Channel:
+def label_flips_of(cells: Cells) -> LabelFlips:
     """Take K from `n_choices`, else from the labels seen; without either a flip inverts a mark."""
     score = numbers(cells.rows, "score")
     index, seen = _class_index(cells)
@@ -55,12 +55,12 @@ def noise_channel(cells: Cells) -> Channel:
     wrong = score == 0 if own is None else own > 0
     if not cells.averaged:
         offsets = None if own is None else cells.placed(own, 0)
-        return Channel(classes, cells.placed(wrong, False), offsets, None, note)
+        return LabelFlips(classes, cells.placed(wrong, False), offsets, None, note)
     share = np.nan_to_num(cells.mean(np.where(np.isnan(score), np.nan, wrong)))
     if own is None:
-        return Channel(classes, share, None, None, note)
+        return LabelFlips(classes, share, None, None, note)
     own = np.where(np.isnan(score), np.nan, own)
-    return Channel(classes, share, cells.mean(own), (cells, own), note)
+    return LabelFlips(classes, share, cells.mean(own), (cells, own), note)
 
 
 def _offsets(
@@ -71,7 +71,7 @@ def _offsets(
         (label, prediction), k = (i[part].astype(int) for i in index), classes[cells.item_of[part]]
         # Options that are never the label still count as choices when K says there are more.
         choice = (prediction >= 0) & (prediction < k) & (label >= 0)
-        offsets[part] = wrong[part] * choice * ((prediction - label) % k)
+        offsets[part] = np.where(wrong[part] & choice, (prediction - label) % k, 0)
     return offsets
 
 

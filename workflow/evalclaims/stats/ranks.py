@@ -15,7 +15,7 @@ def tied_ranks(score: np.ndarray) -> np.ndarray:
     return len(score) - above + 1
 
 
-def ranked(scores: Scores, score: np.ndarray, nll: np.ndarray) -> pd.DataFrame:
+def ranking_table(scores: Scores, score: np.ndarray, nll: np.ndarray) -> pd.DataFrame:
     """The systems at one condition of a sweep.
 
     `position` breaks the ties of `rank` as the paper does: by lower clean NLL, then by name.

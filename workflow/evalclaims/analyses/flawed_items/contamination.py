@@ -5,22 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from evalclaims.analyses.flawed_items.facts import ContaminationFacts
 from evalclaims.data.arrays import blocks
 from evalclaims.data.facts import skipped
 from evalclaims.data.matrix import Scores
-from evalclaims.data.table import system_names
 from evalclaims.errors import listing
+from evalclaims.evidence import Evidence
 from evalclaims.seeds import stream
-from evalclaims.stats.observed import Observed, observe
-from evalclaims.stats.ranks import ranked
-from evalclaims.stats.weights import (
-    Weighting,
-    item_weights,
-    rankable,
-    restrict,
-    task_mix,
-    weighted_scores,
-)
+from evalclaims.stats.ranks import ranking_table
 
 COLUMNS = ("model", "phi", "score", "rank", "position", "score_sd", "expected", "score_clean")
 
@@ -31,23 +23,14 @@ def proposition4(clean: np.ndarray, flawed: np.ndarray, fraction: float) -> np.n
 
 
 def contamination_sweep(
-    results: pd.DataFrame | Observed,
-    phis: Sequence[float],
-    *,
-    draws: int = 25,
-    memoriser_score: float = 0.99,
-    weighting: Weighting = None,
-    split: str | None = None,
-    min_coverage: float = 0.9,
-    seed: int = 0,
+    evidence: Evidence, phis: Sequence[float], draws: int = 25, memoriser_score: float = 0.99
 ) -> pd.DataFrame:
     """Scores and ranks when a share phi of the sound test items is replaced from a pool.
 
     The pool is the `train` rows if there are any, otherwise the items with a `flaw`. It is drawn
     with replacement, and a drawn item takes over the weight of the one it replaces.
     """
-    observed = observe(results, split)
-    scores, train = observed.scores, observed.train
+    scores, train = evidence.scores, evidence.training_scores
     flawed, trained = scores.flawed, train is not None
     if not scores.has_items or not (trained or flawed.any()):
         return skipped(
@@ -56,23 +39,23 @@ def contamination_sweep(
     if flawed.all():
         return skipped(COLUMNS, "Every item has a `flaw`: declare which value means sound.")
     pool = _training_pool(train, scores) if train else scores.values[:, flawed]
-    sound, mix = restrict(scores, task_mix(scores, weighting), ~flawed)
-    covered, in_pool = rankable(sound, mix, min_coverage), ~np.isnan(pool).all(axis=1)
+    sound = evidence.all_items.restrict(~flawed)
+    covered, in_pool = sound.ranked, ~np.isnan(pool).all(axis=1)
     keep = covered & in_pool
     if not keep.any():
         return skipped(COLUMNS, "No model has scores on enough sound items and on the pool.")
-    absent = listing(system_names(scores.systems)[covered & ~in_pool])
-    sound, pool, nll = sound.take(keep), pool[keep], observed.nll[keep]
-    weights = item_weights(sound, mix)
-    clean, on_pool = weighted_scores(sound, mix), np.nanmean(pool, axis=1)
+    absent = listing(scores.names[covered & ~in_pool])
+    sound, pool, nll = sound.take(keep), pool[keep], evidence.mean_nll[keep]
+    weights = sound.item_weights()
+    clean, on_pool = sound.score, np.nanmean(pool, axis=1)
     # A system that lacks a drawn item gets its own mean on the pool, which keeps the expectation.
     pool = np.where(np.isnan(pool), on_pool[:, None], pool)
-    rng = stream(seed, "contamination")
-    changes = [_draw(rng, weights, sound.values, pool, np.array(phis)) for _ in range(draws)]
+    rng = stream(sound.seed, "contamination")
+    changes = [_draw(rng, weights, sound.scores.values, pool, np.array(phis)) for _ in range(draws)]
     drawn = clean[:, None] + np.array(changes)
     table = pd.concat(
         [
-            ranked(sound, drawn[:, :, step].mean(axis=0), nll).assign(
+            ranking_table(sound.scores, drawn[:, :, step].mean(axis=0), nll).assign(
                 phi=float(phi),
                 score_sd=drawn[:, :, step].std(axis=0, ddof=1),
                 expected=proposition4(clean, on_pool, phi),
@@ -84,17 +67,16 @@ def contamination_sweep(
         ],
         ignore_index=True,
     )
-    table.attrs = {
-        "weighting": mix.name,
-        "pool": "training" if trained else "flawed",
-        "notes": [f"Left out, with no score on the pool: {absent}."] if absent else [],
-    }
-    return table
+    return ContaminationFacts(
+        weighting=sound.mix.name,
+        pool="training" if trained else "flawed",
+        notes=[f"Left out, with no score on the pool: {absent}."] if absent else [],
+    ).onto(table)
 
 
 def _training_pool(train: Scores, scores: Scores) -> np.ndarray:
-    by_name = pd.DataFrame(train.values, index=system_names(train.systems))
-    return by_name.reindex(system_names(scores.systems)).to_numpy()
+    by_name = pd.DataFrame(train.values, index=train.names)
+    return by_name.reindex(scores.names).to_numpy()
 
 
 def _draw(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.facts import skipped
+from evalclaims.analyses.flawed_items.facts import ContaminationFacts, ScatterFacts
+from evalclaims.data.facts import Facts, skipped
 from evalclaims.data.table import system_names
 
 POINT_COLUMNS = ("model", "perturbation", "level", "score", "score_clean", "memoriser")
@@ -31,14 +32,13 @@ def fit_lines(
         if not sweep.empty
     ]
     if not series:
-        reasons = " ".join(sweep.attrs.get("skipped", "") for sweep in (noise, contamination))
+        reasons = " ".join(Facts.of(sweep).skipped or "" for sweep in (noise, contamination))
         return skipped(POINT_COLUMNS, reasons), skipped(FIT_COLUMNS, reasons)
     points = pd.concat(series, ignore_index=True)
     points = points.filter(["model", "pipeline", "family", *POINT_COLUMNS[1:]])
-    points.attrs = {"pool": contamination.attrs.get("pool")}
-    return points, pd.DataFrame([_fit(one) for one in series]).reindex(
-        columns=[*FIT_COLUMNS, "note"]
-    )
+    fits = pd.DataFrame([_fit(one) for one in series]).reindex(columns=[*FIT_COLUMNS, "note"])
+    pool = None if contamination.empty else ContaminationFacts.of(contamination).pool
+    return ScatterFacts(pool=pool).onto(points), fits
 
 
 def _fit(series: pd.DataFrame) -> dict[str, object]:

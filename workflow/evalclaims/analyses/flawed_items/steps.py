@@ -4,27 +4,21 @@ import pandas as pd
 
 from evalclaims.analyses.flawed_items import fits
 from evalclaims.analyses.flawed_items.contamination import contamination_sweep
-from evalclaims.analyses.flawed_items.flaws import flaw_fragility
+from evalclaims.analyses.flawed_items.flaws import bias_table, flaw_bounds, flaw_limits
 from evalclaims.evidence import Evidence
+from evalclaims.stats.contrasts import chosen_pairs
 
 
 def measure_flaws(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
-    s = evidence.settings
-    return flaw_fragility(
-        evidence.observed.scores,
-        s.flaws.fractions,
-        **dict(s.scoring),
-        confidence=s.ranking.confidence,
-        max_pairs=s.ranking.max_pairs,
-    )
+    sample, settings = evidence.raw_sample, evidence.settings
+    limits = flaw_limits(sample, chosen_pairs(sample, settings.ranking.max_pairs))
+    return bias_table(sample), limits, flaw_bounds(sample, settings.flaws.fractions)
 
 
 def sweep_contamination(evidence: Evidence) -> pd.DataFrame:
-    s = evidence.settings
-    phis = sorted({*s.contamination.phis, *s.scatter.phis})
-    return contamination_sweep(
-        evidence.observed, **dict(s.contamination) | {"phis": phis}, **dict(s.scoring), seed=s.seed
-    )
+    asked = evidence.settings.contamination
+    phis = sorted({*asked.phis, *evidence.settings.scatter.phis})
+    return contamination_sweep(evidence, phis, asked.draws, asked.memoriser_score)
 
 
 def fit_lines(

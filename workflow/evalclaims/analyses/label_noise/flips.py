@@ -7,16 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from evalclaims.analyses.label_noise.sweep import NEEDS_BINARY
-from evalclaims.analyses.task_mix.tipping import lead, task_gaps
 from evalclaims.data.arrays import blocks, divide
-from evalclaims.data.facts import skipped
+from evalclaims.data.facts import WeightedFacts
 from evalclaims.data.matrix import Scores
-from evalclaims.stats.gaps import Pairs, chosen_pairs, standing_order
-from evalclaims.stats.label_flips import Channel
-from evalclaims.stats.observed import Observed, observe
-from evalclaims.stats.standings import alpha_of, score_intervals
-from evalclaims.stats.weights import Mix, Weighting, task_mix
+from evalclaims.stats.contrasts import Pairs, TaskGaps, weighted_gap
+from evalclaims.stats.label_flips import LabelFlips
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.scale import Scale
 
 FLIP_COLUMNS = ("model_a", "model_b", "eta", "p_flip", "eta_critical", "exact")
 CORRECTED_COLUMNS = ("model", "eta", "score", "score_corrected", "corrected_low", "corrected_high")
@@ -28,59 +25,33 @@ POINTS, MOST_SPREAD = 256, 20
 KINDS = np.array([(now, up, down) for now in (-1, 0, 1) for up in (0, 1) for down in (0, 1)])
 
 
-def noise_fragility(
-    results: pd.DataFrame | Observed,
-    etas: Sequence[float],
-    *,
-    weighting: Weighting = None,
-    confidence: float = 0.95,
-    min_coverage: float = 0.9,
-    split: str | None = None,
-    max_pairs: int | None = None,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The tables of `flip_chances` and `corrected_scores`."""
-    observed = observe(results, split, flips=True)
-    scores, channel = observed.scores, observed.channel
-    if channel is None:
-        return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
-    mix = task_mix(scores, weighting)
-    pairs = chosen_pairs(standing_order(scores, mix, min_coverage), max_pairs)
-    return (
-        flip_chances(scores, mix, channel, pairs, etas),
-        corrected_scores(scores, mix, channel.classes, etas, alpha_of(confidence)),
-    )
-
-
 def flip_chances(
-    scores: Scores, mix: Mix, channel: Channel, pairs: Pairs, etas: Sequence[float]
+    sample: Sample, flips: LabelFlips, pairs: Pairs, etas: Sequence[float]
 ) -> pd.DataFrame:
     """A row per pair and eta: the chance that one draw of shared flips erases or reverses the lead.
 
     `eta_critical` is where that chance reaches 5%. With equal weights and one number of classes
     the chance is exact; otherwise it is a normal approximation with the exact mean and variance.
     """
-    classes = channel.classes
-    equal = (mix.pooled or len(mix.weights) == 1) and not scores.averaged
-    exact = bool(equal and np.ptp(classes) == 0)
+    scores, classes = sample.scores, flips.classes
+    exact = bool(sample.mix.one_stratum and not scores.averaged and np.ptp(classes) == 0)
     collapse = 1 - 1 / classes.max()
     grid = np.union1d(etas, [0, *(collapse * np.linspace(0.01, 1, 60) ** 2)])
-    gaps, counts = task_gaps(scores.values, scores.starts, *pairs)
-    a, b = np.where(lead(mix.shares(counts), gaps) < 0, pairs[::-1], pairs)
+    leads = TaskGaps.of(sample, *pairs).leader_first()
+    a, b, counts = leads.a, leads.b, leads.counts
     if exact:
-        tally = _tally(scores, channel, a, b)
+        tally = _tally(scores, flips, a, b)
         chances = np.column_stack([_exact(tally, classes[0], eta) for eta in grid])
     else:
         chances = np.empty((len(a), len(grid)))
         for block in blocks(len(a), scores.values.shape[1]):
             now = scores.values[a[block]] - scores.values[b[block]]
-            per_item = divide(mix.shares(counts[block]), counts[block], 0)
+            per_item = divide(leads.weights[block], counts[block], 0)
             weights = np.where(np.isnan(now), 0, per_item[:, scores.task_of])
-            up, down = (1.0 * channel.wrong[side[block]] for side in (a, b))
-            both = channel.alike(a[block], b[block]) * up * down
-            after, square = (
-                (up - down) / (classes - 1),
-                (up**2 + down**2 - 2 * both) / (classes - 1),
-            )
+            up, down = (flips.wrong[side[block]].astype(float) for side in (a, b))
+            both = flips.alike(a[block], b[block]) * up * down
+            after = (up - down) / (classes - 1)
+            square = (up**2 + down**2 - 2 * both) / (classes - 1)
             chances[block] = _normal(weights, np.nan_to_num(now), after, square, grid)
     chances[~counts.any(axis=1)] = np.nan
     keys = scores.pair_keys(a, b).assign(eta_critical=_first_reach(grid, chances), exact=exact)
@@ -88,16 +59,16 @@ def flip_chances(
         [keys.assign(eta=float(eta), p_flip=chances[:, np.searchsorted(grid, eta)]) for eta in etas]
     )
     table = table.sort_index(kind="stable", ignore_index=True)
-    table.attrs = {"weighting": mix.name, "notes": [channel.note]}
-    return table
+    return WeightedFacts(weighting=sample.mix.name, notes=[flips.note]).onto(table)
 
 
-def _tally(scores: Scores, channel: Channel, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _tally(scores: Scores, flips: LabelFlips, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The (pairs, KINDS) counts of the items that both systems have."""
-    right, seen, wrong = scores.values == 1, ~np.isnan(scores.values), channel.wrong
+    right, seen, wrong = scores.values == 1, ~np.isnan(scores.values), flips.wrong
     tally = np.empty((len(a), len(KINDS)))
     for pair, (i, j) in enumerate(zip(a, b, strict=True)):
-        apart = ~(wrong[i] & wrong[j] & channel.alike(i, j))
+        apart = ~(wrong[i] & wrong[j] & flips.alike(i, j))
+        # Each item's row in KINDS.
         now = 1 + right[i].view(np.int8) - right[j].view(np.int8)
         kind = 4 * now + 2 * (wrong[i] & apart).view(np.int8) + (wrong[j] & apart)
         tally[pair] = np.bincount(kind[seen[i] & seen[j]], minlength=len(KINDS))
@@ -112,9 +83,7 @@ def _exact(tally: np.ndarray, classes: int, eta: float) -> np.ndarray:
     each_square = (1 - eta) * now**2 + eta * (up + down)
     mean = (tally @ each_mean)[:, 0]
     spread = np.sqrt(np.maximum(tally @ (each_square - each_mean**2), 0))[:, 0]
-    chance = special.ndtr(
-        divide(0.5 - mean, spread, 0) + np.where(spread == 0, 99 - 198 * (mean > 0.5), 0)
-    )
+    chance = np.where(spread > 0, special.ndtr(divide(0.5 - mean, spread, 0)), mean <= 0.5)
     near = (spread <= MOST_SPREAD) & (np.abs(mean) < 6 * spread + 6) & (spread > 0)
     turn = np.exp(-2j * np.pi * np.arange(POINTS // 2 + 1) / POINTS)
     each = (1 - eta) * turn**now + eta * (up * turn + down / turn + 1 - up - down)
@@ -130,7 +99,9 @@ def _normal(
 ) -> np.ndarray:
     """`after` and `square` are the mean and mean square of an item's gap once it is flipped."""
     change = after - now
-    mean = lead(weights, now)[:, None] + (weights * change).sum(axis=1, keepdims=True) * etas
+    mean = (
+        weighted_gap(weights, now)[:, None] + (weights * change).sum(axis=1, keepdims=True) * etas
+    )
     first = (weights**2 * (square - 2 * after * now + now**2)).sum(axis=1, keepdims=True)
     second = ((weights * change) ** 2).sum(axis=1, keepdims=True)
     spread = np.sqrt(np.maximum(etas * first - etas**2 * second, 0))
@@ -148,42 +119,38 @@ def _first_reach(grid: np.ndarray, chances: np.ndarray) -> np.ndarray:
     return np.where(reached.any(axis=1), eta, np.where(np.isnan(chances[:, 0]), np.nan, np.inf))
 
 
-def remapped(scores: Scores, slope: np.ndarray, intercept: np.ndarray) -> Scores:
+def _remapped(sample: Sample, slope: np.ndarray, intercept: np.ndarray) -> Sample:
     """Right-or-wrong scores under a linear map for each item."""
-    ends = np.concatenate([intercept, intercept + slope])
-    runs = [
+    scores, ends = sample.scores, np.concatenate([intercept, intercept + slope])
+    runs = tuple(
         replace(r, values=r.values * slope[r.columns] + intercept[r.columns]) for r in scores.runs
-    ]
+    )
     return replace(
-        scores,
-        values=scores.values * slope + intercept,
-        runs=tuple(runs),
-        binary=False,
-        scale=(float(ends.min()), float(ends.max())),
+        sample,
+        scores=replace(scores, values=scores.values * slope + intercept, runs=runs, binary=False),
+        scale=Scale((float(ends.min()), float(ends.max())), True, "corrected for label noise"),
     )
 
 
-def corrected_scores(
-    scores: Scores, mix: Mix, classes: np.ndarray, etas: Sequence[float], alpha: float
-) -> pd.DataFrame:
+def corrected_scores(sample: Sample, classes: np.ndarray, etas: Sequence[float]) -> pd.DataFrame:
     """A row per model and eta: its score on true labels, if a share eta of these are flipped.
 
     This is Proposition 2 solved for the clean accuracy, and cut to [0, 1].
     """
     limits = ["score", "score_low", "score_high"]
-    measured, tables = score_intervals(scores, mix, alpha)[limits], []
+    measured, tables = sample.score_intervals()[limits], []
     for eta in etas:
         luck = eta / (classes - 1)
-        table = scores.keys.assign(eta=float(eta), score=measured["score"])
+        table = sample.scores.keys.assign(eta=float(eta), score=measured["score"])
         if (1 - eta - luck).min() > 1e-9:
             slope, intercept = 1 / (1 - eta - luck), -luck / (1 - eta - luck)
             # One map for all items moves the interval with the score.
             found = measured * slope[0] + intercept[0]
             if np.ptp(classes):
-                found = score_intervals(remapped(scores, slope, intercept), mix, alpha)[limits]
+                found = _remapped(sample, slope, intercept).score_intervals()[limits]
             table[list(CORRECTED_COLUMNS[3:])] = found.clip(0, 1).to_numpy()
         else:
             table["note"] = "At this rate the labels say nothing about the true ones."
         tables.append(table)
     table = pd.concat(tables, ignore_index=True)
-    return table.reindex(columns=[*scores.keys, *CORRECTED_COLUMNS[1:], "note"])
+    return table.reindex(columns=[*sample.scores.keys, *CORRECTED_COLUMNS[1:], "note"])

@@ -2,10 +2,17 @@
 
 import pandas as pd
 
-from evalclaims.analyses.label_noise.flips import noise_fragility
-from evalclaims.analyses.label_noise.sweep import noise_sweep
+from evalclaims.analyses.label_noise.flips import (
+    CORRECTED_COLUMNS,
+    FLIP_COLUMNS,
+    corrected_scores,
+    flip_chances,
+)
+from evalclaims.analyses.label_noise.sweep import NEEDS_BINARY, noise_sweep
 from evalclaims.config.benchmark import Benchmark
+from evalclaims.data.facts import skipped
 from evalclaims.evidence import Evidence
+from evalclaims.stats.contrasts import chosen_pairs
 
 
 def _etas(settings: Benchmark) -> list[float]:
@@ -14,23 +21,13 @@ def _etas(settings: Benchmark) -> list[float]:
 
 
 def sweep_noise(evidence: Evidence) -> pd.DataFrame:
-    s = evidence.settings
-    return noise_sweep(
-        evidence.observed,
-        _etas(s),
-        draws=s.noise.draws,
-        flips=s.noise.flips,
-        **dict(s.scoring),
-        seed=s.seed,
-    )
+    noise = evidence.settings.noise
+    return noise_sweep(evidence, _etas(evidence.settings), noise.draws, noise.flips)
 
 
 def measure_noise(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
-    s = evidence.settings
-    return noise_fragility(
-        evidence.observed,
-        _etas(s),
-        **dict(s.scoring),
-        confidence=s.ranking.confidence,
-        max_pairs=s.ranking.max_pairs,
-    )
+    sample, flips, etas = evidence.all_items, evidence.label_flips, _etas(evidence.settings)
+    if flips is None:
+        return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
+    pairs = chosen_pairs(sample, evidence.settings.ranking.max_pairs)
+    return flip_chances(sample, flips, pairs, etas), corrected_scores(sample, flips.classes, etas)

@@ -8,8 +8,7 @@ from evalclaims.analyses.task_mix.tipping import FOLDS, SPLITS, deal_folds
 from evalclaims.data.arrays import divide
 from evalclaims.seeds import stream
 from evalclaims.stats.ranks import tied_ranks
-from evalclaims.stats.standings import Standings, score_intervals
-from evalclaims.stats.weights import item_weights
+from evalclaims.stats.standings import Standings
 
 SYSTEM_COLUMNS = (
     "model pipeline pipelines score score_low score_high rank score_held_out optimism "
@@ -17,16 +16,16 @@ SYSTEM_COLUMNS = (
 ).split()
 
 
-def model_board(grid: Grid, confidence: float) -> pd.DataFrame:
+def model_board(grid: Grid) -> pd.DataFrame:
     standard = (grid.systems["pipeline"] == grid.baseline).to_numpy()
     if not standard.any():
         return pd.DataFrame()
-    return Standings(grid.scores.take(standard), grid.mix, confidence, grid.min_coverage).board()
+    return Standings(grid.sample.take(standard)).board()
 
 
-def system_board(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
+def system_board(grid: Grid) -> pd.DataFrame:
     """`score` is the best of several, and so too high by about `optimism`."""
-    systems = grid.systems[grid.systems["ranked"]]
+    systems, alpha = grid.systems[grid.systems["ranked"]], grid.sample.alpha
     if systems.empty:
         return pd.DataFrame(columns=SYSTEM_COLUMNS)
     models = systems.groupby("model")
@@ -44,7 +43,7 @@ def system_board(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
         .groupby(systems["model"])
         .max(),
         rank=tied_ranks(table["score"].to_numpy()),
-        score_held_out=[_held_out(grid, rows.to_numpy(), seed) for rows in models.groups.values()],
+        score_held_out=[_held_out(grid, rows.to_numpy()) for rows in models.groups.values()],
     )
     held_out = table["score_held_out"]
     note = pd.Series("No held-out score: it needs several independent items.", table.index, "str")
@@ -57,20 +56,20 @@ def system_board(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
 
 
 def _limits(grid: Grid, rows: pd.Index, alpha: float) -> pd.DataFrame:
-    return score_intervals(grid.scores.take(rows.to_numpy()), grid.mix, alpha).set_axis(rows)
+    return grid.sample.take(rows.to_numpy()).score_intervals(alpha).set_axis(rows)
 
 
-def _held_out(grid: Grid, rows: np.ndarray, seed: int) -> float:
+def _held_out(grid: Grid, rows: np.ndarray) -> float:
     """One model's score when each fold of items is run under the pipeline best on the others."""
     if len(rows) == 1:
         return grid.score[rows[0]]
     if not grid.scores.has_items:
         return np.nan
-    own, rng = grid.scores.take(rows), stream(seed, "pipelines/held_out")
-    weights = item_weights(own, grid.mix)
-    points, found = weights * np.nan_to_num(own.values), []
+    own, rng = grid.sample.take(rows), stream(grid.sample.seed, "pipelines/held_out")
+    weights = own.item_weights()
+    points, found = weights * np.nan_to_num(own.scores.values), []
     for _ in range(SPLITS):
-        inside = np.eye(FOLDS)[deal_folds(own, rng)]
+        inside = np.eye(FOLDS)[deal_folds(own.scores, rng)]
         earned, mass = points @ inside, weights @ inside
         rest = [x.sum(axis=1, keepdims=True) - x for x in (earned, mass)]
         if (rest[1] < 1e-12).all(axis=0).any():  # one fold holds every item

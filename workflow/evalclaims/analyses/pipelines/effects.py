@@ -10,12 +10,10 @@ from scipy import special
 
 from evalclaims.analyses.pipelines.grid import Grid, each
 from evalclaims.data.arrays import blocks, divide
-from evalclaims.data.matrix import Run, Scores
-from evalclaims.stats import reliability
-from evalclaims.stats.estimates import known_errors
-from evalclaims.stats.gaps import gap_intervals, paired_gaps
-from evalclaims.stats.intervals import holm
-from evalclaims.stats.weights import Mix
+from evalclaims.data.matrix import Run
+from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.multiplicity import holm
+from evalclaims.stats.sampling import Sample
 
 Pair = tuple[str, str]
 # With more pipelines than this, only the pairs with the baseline or in a claim are compared.
@@ -23,39 +21,14 @@ MOST_PIPELINES = 50
 MEASURED = ["gap", "stderr", "gap_low", "gap_high", "p_value", "too_few"]
 
 
-def signed_gaps(
-    scores: Scores,
-    mix: Mix,
-    a: np.ndarray,
-    b: np.ndarray,
-    alpha: float,
-    swing: np.ndarray | float = 1,
-) -> pd.DataFrame:
-    """The score of each system in `a` less that of its partner in `b`, with its interval."""
-    if len(a) == 0:
-        return pd.DataFrame(columns=MEASURED, dtype=float).astype({"too_few": bool})
-    gaps = paired_gaps(scores, mix, a, b, swing)
-    (low, high), kept, gap = (
-        gap_intervals(scores, mix, gaps, alpha),
-        gaps.a == a,
-        gaps.estimate.mean,
-    )
-    columns = (
-        *(np.where(kept, gap, 0 - gap), np.sqrt(gaps.estimate.variance)),
-        *(np.where(kept, low, -high), np.where(kept, high, -low)),
-        *(gaps.p_value, reliability.too_few_shared(scores, gaps)),
-    )
-    return pd.DataFrame(dict(zip(MEASURED, columns, strict=True)))
-
-
-def model_gaps(grid: Grid, pairs: Sequence[Pair], alpha: float) -> pd.DataFrame:
+def model_gaps(grid: Grid, pairs: Sequence[Pair]) -> pd.DataFrame:
     """A row per pair of pipelines and model that has items under both. `pair` counts from 0."""
     a, b = (
         grid.rows.reindex(columns=[pair[side] for pair in pairs], fill_value=-1).to_numpy(int).T
         for side in (0, 1)
     )
     both = (a >= 0) & (b >= 0)
-    table = signed_gaps(grid.scores, grid.mix, a[both], b[both], alpha)
+    table = Contrasts.of(grid.sample, a[both], b[both]).table()
     model = grid.systems.iloc[a[both]]
     return table.assign(
         pair=np.nonzero(both)[0],
@@ -72,7 +45,7 @@ def fullest(gaps: pd.DataFrame) -> pd.DataFrame:
     return gaps[gaps["ranked"] | ~gaps.groupby("pair")["ranked"].transform("any").astype(bool)]
 
 
-def averaged(scores: Scores, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> Scores:
+def averaged(sample: Sample, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> Sample:
     """Two rows per pair of pipelines: each one's mean over the models, on the items under both."""
 
     def means(values: np.ndarray, of: np.ndarray | None = None) -> np.ndarray:
@@ -82,8 +55,8 @@ def averaged(scores: Scores, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> 
             rows += [divide(np.where(both, of[s], 0).sum(axis=0), both.sum(axis=0)) for s in (a, b)]
         return np.array(rows)
 
-    errors = known_errors(scores)
-    return replace(
+    scores, errors = sample.scores, sample.stated_errors
+    scores = replace(
         scores,
         systems=pd.DataFrame({"model": np.repeat(range(len(pairs)), 2)}),
         values=means(scores.values),
@@ -91,15 +64,15 @@ def averaged(scores: Scores, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> 
         # All models met the same items, so at worst their errors do not average out.
         stderr=None if errors is None else means(scores.values, np.sqrt(errors[0])),
         n=None if errors is None else means(scores.values, errors[1]),
-        scale=scores.bounds,
         binary=False,
         averaged=True,
         scored=None,
         lift=None,
     )
+    return replace(sample, scores=scores, scale=sample.scale.inherited_by(scores))
 
 
-def mean_gaps(grid: Grid, gaps: pd.DataFrame, alpha: float) -> pd.DataFrame:
+def mean_gaps(grid: Grid, gaps: pd.DataFrame) -> pd.DataFrame:
     """By pair, the mean of `model_gaps`, with the items as the unit."""
     models = gaps.groupby("pair").size()
     alone = gaps["pair"].map(models) == 1
@@ -109,8 +82,8 @@ def mean_gaps(grid: Grid, gaps: pd.DataFrame, alpha: float) -> pd.DataFrame:
         first = 2 * np.arange(len(rows[block]))
         # An item on which all models swing together is as unlikely as their mean is steady.
         swing = np.array([len(a) for a, _ in rows[block]]) ** -0.5 if grid.scores.has_items else 1
-        means = averaged(grid.scores, rows[block])
-        table = signed_gaps(means, grid.mix, first, first + 1, alpha, swing)
+        means = averaged(grid.sample, rows[block])
+        table = Contrasts.of(means, first, first + 1, swing).table()
         tables.append(table.set_axis(models.index[models > 1][block]))
     return pd.concat(tables).sort_index().assign(models=models)
 
@@ -135,33 +108,43 @@ def _in_general(gaps: pd.DataFrame, means: pd.DataFrame, alpha: float) -> pd.Dat
     return pd.DataFrame(columns).add_prefix("general_")
 
 
-def _pair_table(grid: Grid, always: Sequence[Pair], alpha: float) -> pd.DataFrame:
+def _pair_table(grid: Grid, always: Sequence[Pair]) -> pd.DataFrame:
     names = list(grid.rows.columns)
     pairs = list(combinations(names, 2))
     if len(names) > MOST_PIPELINES:
         pairs = [pair for pair in pairs if grid.baseline in pair or {pair, pair[::-1]} & {*always}]
-    gaps = fullest(model_gaps(grid, pairs, alpha))
-    behind = mean_gaps(grid, gaps, alpha).query("gap < 0").index
-    pairs = [pair[::-1] if at in behind else pair for at, pair in enumerate(pairs)]
-    gaps = fullest(model_gaps(grid, pairs, alpha))
-    means, raw = mean_gaps(grid, gaps, alpha), grid.systems.groupby("pipeline")["score"].mean()
+    gaps = fullest(model_gaps(grid, pairs))
+    means, raw = mean_gaps(grid, gaps), grid.systems.groupby("pipeline")["score"].mean()
     table = pd.DataFrame(pairs, columns=["pipeline_a", "pipeline_b"], dtype="str")
-    table = table.join(means).join(_in_general(gaps, means, alpha))
-    return table.assign(
+    table = table.join(means).join(_in_general(gaps, means, grid.sample.alpha))
+    behind = table["gap"] < 0
+    leader_loses = np.where(behind[gaps["pair"]], gaps["gap"] > 0, gaps["gap"] < 0)
+    table = table.assign(
         models=table["models"].fillna(0).astype(int),
         too_few=table["too_few"].eq(True),
-        models_reversed=(gaps["gap"] < 0).groupby(gaps["pair"]).sum(),
+        models_reversed=pd.Series(leader_loses, gaps["pair"]).groupby("pair").sum(),
         raw_gap=raw[table["pipeline_a"]].to_numpy() - raw[table["pipeline_b"]].to_numpy(),
         low_coverage=table.index.isin(gaps["pair"][~gaps["ranked"]]),
-    ).sort_values("models", ascending=False, kind="stable", ignore_index=True)
+    )
+    table = turned_pairs(table, behind)
+    return table.sort_values("models", ascending=False, kind="stable", ignore_index=True)
 
 
-def pair_table(grids: Sequence[Grid], alpha: float, always: Sequence[Pair] = ()) -> pd.DataFrame:
+def turned_pairs(table: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
+    """A table of pairs of pipelines, with some of its rows told from the other side."""
+    other = {"pipeline_a": table["pipeline_b"], "pipeline_b": table["pipeline_a"]}
+    other |= {name: 0 - table[name] for name in ("gap", "general_gap", "raw_gap")}
+    for low, high in (("gap_low", "gap_high"), ("general_low", "general_high")):
+        other |= {low: 0 - table[high], high: 0 - table[low]}
+    return table.assign(**{name: table[name].mask(where, new) for name, new in other.items()})
+
+
+def pair_table(grids: Sequence[Grid], always: Sequence[Pair] = ()) -> pd.DataFrame:
     """A row per pair of pipelines. `pipeline_a` leads on the models that they share.
 
     `raw_gap` sets each pipeline's own models against the other's, which confounds the two.
     """
-    table = each(grids, lambda grid: _pair_table(grid, always, alpha))
+    table = each(grids, lambda grid: _pair_table(grid, always))
     shared = [(grid.rows >= 0).T.to_numpy(float) for grid in grids]
     shared = [np.triu(ran @ ran.T, 1) for ran in shared if len(ran) > MOST_PIPELINES]
     # Pairs that were not compared still count, as tests that found nothing.
@@ -177,26 +160,27 @@ def pair_table(grids: Sequence[Grid], alpha: float, always: Sequence[Pair] = ())
         "One model or family says nothing of models in general.": table["general_units"] < 2,
     }
     note = pd.Series(np.select([*reasons.values()], [*reasons], ""), dtype="str")
-    return table.assign(resolved=table["p_adjusted"] < alpha, note=note.replace("", None))
+    resolved = table["p_adjusted"] < grids[0].sample.alpha
+    return table.assign(resolved=resolved, note=note.replace("", None))
 
 
-def _effects(grid: Grid, alpha: float) -> pd.DataFrame:
+def _effects(grid: Grid) -> pd.DataFrame:
     baseline = str(grid.baseline)
     others = grid.rows.columns.drop(baseline, errors="ignore")
-    gaps = model_gaps(grid, [(name, baseline) for name in others], alpha)
-    table = pd.concat([mean_gaps(grid, fullest(gaps), alpha).reset_index(), gaps.assign(models=1)])
+    gaps = model_gaps(grid, [(name, baseline) for name in others])
+    table = pd.concat([mean_gaps(grid, fullest(gaps)).reset_index(), gaps.assign(models=1)])
     table = table.assign(pipeline=others[table["pair"]], baseline=baseline, task=grid.task)
     return table[["pipeline", "baseline", "task", "model", "models", *MEASURED]]
 
 
-def effect_table(grids: Sequence[Grid], alpha: float) -> pd.DataFrame:
+def effect_table(grids: Sequence[Grid]) -> pd.DataFrame:
     """Each pipeline less the baseline. A null `task` is the whole benchmark, and a null `model`
     the mean over the models that ran under both.
     """
     whole = grids[0].task is None
     if whole and len(grids[0].scores.tasks) > 1:
         grids = [grids[0], *grids[0].by_task()]
-    table = pd.concat([_effects(grid, alpha) for grid in grids], ignore_index=True)
+    table = pd.concat([_effects(grid) for grid in grids], ignore_index=True)
     table = table.astype({"task": "str", "model": "str"})
     table.columns = table.columns.str.replace("gap", "effect")
     keys = [table["pipeline"], table["model"].fillna("")]
@@ -206,7 +190,7 @@ def effect_table(grids: Sequence[Grid], alpha: float) -> pd.DataFrame:
     )
     marks = {
         "sign_differs": on_task,
-        "sign_differs_clearly": on_task & (table["p_adjusted"] < alpha),
+        "sign_differs_clearly": on_task & (table["p_adjusted"] < grids[0].sample.alpha),
     }
     for name, counted in marks.items():
         signs = table["effect"].where(counted).groupby(keys)

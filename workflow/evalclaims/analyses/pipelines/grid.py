@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.matrix import Scores
-from evalclaims.stats.weights import Mix, coverage, restrict, weighted_scores
+from evalclaims.stats.sampling import Sample
 
 UNNAMED = "(unnamed)"
 NO_PIPELINES = "It needs a second `pipeline`."
@@ -18,27 +18,29 @@ NO_PIPELINES = "It needs a second `pipeline`."
 class Grid:
     """Systems that have a score. `task` is None for the whole benchmark."""
 
-    scores: Scores
-    mix: Mix
-    min_coverage: float
+    sample: Sample
     task: str | None = None
     baseline: str | None = None  # the standard pipeline
 
+    @property
+    def scores(self) -> Scores:
+        return self.sample.scores
+
     @cached_property
     def score(self) -> np.ndarray:
-        return np.round(weighted_scores(self.scores, self.mix), 12)
+        return np.round(self.sample.score, 12)
 
     @cached_property
     def systems(self) -> pd.DataFrame:
         """Each system's keys and score, and two marks of whether it covers enough to compare."""
-        covered = pd.Series(coverage(self.scores, self.mix))
+        covered = pd.Series(self.sample.coverage)
         table = self.scores.systems.reindex(columns=["model", "pipeline", "family"])
         fullest = covered.groupby(table["model"]).transform("max")
         return table.assign(
             pipeline=table["pipeline"].astype("str").fillna(UNNAMED),
             score=self.score,
-            ranked=covered >= self.min_coverage,
-            like_its_others=covered >= self.min_coverage * fullest,
+            ranked=self.sample.ranked,
+            like_its_others=covered >= self.sample.min_coverage * fullest,
         )
 
     @cached_property
@@ -48,7 +50,7 @@ class Grid:
         return systems.pivot(index="model", columns="pipeline", values="row").fillna(-1).astype(int)
 
     def on_items(self, items: np.ndarray, task: str | None = None) -> "Grid":
-        part = grid_of(*restrict(self.scores, self.mix, items), self.min_coverage)
+        part = grid_of(self.sample.restrict(items))
         return replace(part, task=task, baseline=self.baseline)
 
     def by_task(self) -> list["Grid"]:
@@ -59,10 +61,9 @@ class Grid:
         ]
 
 
-def grid_of(scores: Scores, mix: Mix, min_coverage: float) -> Grid:
-    tested = scores.by_task[1].sum(axis=1) > 0
-    kept = scores if tested.all() else scores.take(tested)
-    return Grid(kept, mix, min_coverage)
+def grid_of(sample: Sample) -> Grid:
+    tested = sample.scores.by_task[1].any(axis=1)
+    return Grid(sample if tested.all() else sample.take(tested))
 
 
 def has_pipelines(scores: Scores) -> bool:

@@ -11,9 +11,9 @@ from scipy import special
 
 from evalclaims.analyses.pipelines.grid import NO_PIPELINES, Grid, each, grid_of, has_pipelines
 from evalclaims.data.facts import skipped
-from evalclaims.stats.estimates import error_covariance
-from evalclaims.stats.standings import score_intervals
-from evalclaims.stats.weights import Weighting, weighted_matrix
+from evalclaims.stats.covariance import error_covariance
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.weights import Weighting
 
 COLUMNS = (
     "model score_min score_max spread pipelines worst best score_median spread_noise model_gap "
@@ -39,10 +39,10 @@ def pipeline_spread(
     to the nearest other model. Set `by_task` if a pipeline's name means another thing on each
     task. Nothing is resampled, so `seed` changes nothing.
     """
-    scores, mix = weighted_matrix(results, weighting, split)
-    if not has_pipelines(scores):
+    sample = Sample.of(results, weighting, split, min_coverage=min_coverage)
+    if not has_pipelines(sample.scores):
         return skipped(COLUMNS, NO_PIPELINES)
-    grid = grid_of(scores, mix, min_coverage)
+    grid = grid_of(sample)
     return each(grid.by_task() if by_task else [grid], spread_table)
 
 
@@ -55,7 +55,7 @@ def spread_table(grid: Grid) -> pd.DataFrame:
     steps = np.diff(field, prepend=np.nan, append=np.nan)
     within = np.searchsorted(field, high, "right") - np.searchsorted(field, low) - 1
     left_out = (~grid.systems["like_its_others"]).groupby(grid.systems["model"]).sum()
-    note = left_out.map(lambda n: f"Left out {n:,} of its pipelines for low coverage." * (n > 0))
+    note = left_out.map(lambda n: f"Left out {n:,} of its pipelines for low coverage." if n else "")
     table = table.assign(
         spread=(table["score_max"] - low).where(several),
         worst=systems["pipeline"][own.idxmin()].to_numpy(),
@@ -74,7 +74,7 @@ def spread_table(grid: Grid) -> pd.DataFrame:
 def _noise_spread(grid: Grid, rows: np.ndarray) -> float:
     if len(rows) < 2:
         return np.nan
-    errors = error_covariance(grid.scores.take(rows), grid.mix)
+    errors = error_covariance(grid.sample.take(rows))
     # Error that all of them share, such as that from hard items, spreads nothing.
     variance = (errors.diagonal().sum() - errors.sum() / len(rows)) / (len(rows) - 1)
     return _expected_range(len(rows)) * np.sqrt(np.maximum(variance, 0))
@@ -138,7 +138,7 @@ def _kendall_w(block: pd.DataFrame) -> float:
     return len(ranks) * (ranks.mean(axis=0) ** 2).sum() / total if total else np.nan
 
 
-def score_table(grid: Grid, alpha: float) -> pd.DataFrame:
+def score_table(grid: Grid) -> pd.DataFrame:
     """Each system's score with its interval: on all items, and on those with and without images."""
     images = grid.scores.items.reindex(columns=["has_image"])["has_image"].to_numpy(float)
     kinds = {"text only": images == 0, "with images": images > 0}
@@ -146,9 +146,7 @@ def score_table(grid: Grid, alpha: float) -> pd.DataFrame:
     if all(items.any() for items in kinds.values()):
         parts |= {name: grid.on_items(items) for name, items in kinds.items()}
     tables = [
-        part.systems[["model", "pipeline"]]
-        .assign(items=name)
-        .join(score_intervals(part.scores, part.mix, alpha))
+        part.systems[["model", "pipeline"]].assign(items=name).join(part.sample.score_intervals())
         for name, part in parts.items()
         if len(part.systems)
     ]

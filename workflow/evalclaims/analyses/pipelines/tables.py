@@ -13,12 +13,11 @@ from evalclaims.analyses.pipelines.cards import (
     default_baseline,
     uses_tools,
 )
+from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.analyses.pipelines.grid import NO_PIPELINES, Grid, each, has_pipelines
 from evalclaims.analyses.pipelines.variance import variance_table
-from evalclaims.data.facts import skipped
+from evalclaims.data.facts import Facts, skipped
 from evalclaims.errors import InputError, listing, require_known
-from evalclaims.stats.gaps import method_of
-from evalclaims.stats.standings import alpha_of
 
 # The least columns of each table that needs a second pipeline.
 COLUMNS = {
@@ -36,12 +35,9 @@ COLUMNS = {
 def pipeline_tables(
     whole: Grid,
     cards: Cards,
-    *,
-    baseline: str | None,
-    by_task: bool,
-    claimed: Sequence[effects.Pair],
-    confidence: float,
-    seed: int,
+    baseline: str | None = None,
+    by_task: bool = False,
+    claimed: Sequence[effects.Pair] = (),
 ) -> dict[str, pd.DataFrame]:
     if whole.systems.empty:
         raise InputError("every score is missing", "Check the score column, and `split`")
@@ -51,39 +47,42 @@ def pipeline_tables(
         replace(grid, baseline=baseline or default_baseline(cards, grid.systems))
         for grid in (whole.by_task() if by_task else [whole])
     ]
-    alpha, standards = alpha_of(confidence), sorted({str(grid.baseline) for grid in grids})
+    standards = sorted({str(grid.baseline) for grid in grids})
     tables = {name: skipped(columns, NO_PIPELINES) for name, columns in COLUMNS.items()}
     # With one pipeline, items with and without images are still reported apart.
-    tables["pipeline_scores"] = each(grids, lambda grid: spread.score_table(grid, alpha))
+    tables["pipeline_scores"] = each(grids, spread.score_table)
     if has_pipelines(whole.scores):
         tables |= {
             "pipeline_spread": each(grids, spread.spread_table),
-            "pipeline_effects": effects.effect_table(grids, alpha),
-            "pipeline_pairs": effects.pair_table(grids, alpha, claimed),
-            "pipeline_variance": each(grids, lambda grid: variance_table(grid, alpha, seed)),
+            "pipeline_effects": effects.effect_table(grids),
+            "pipeline_pairs": effects.pair_table(grids, claimed),
+            "pipeline_variance": each(grids, variance_table),
             "pipeline_agreement": each(grids, spread.agreement_table),
-            "model_leaderboard": each(grids, lambda g: boards.model_board(g, confidence)),
-            "system_leaderboard": each(grids, lambda grid: boards.system_board(grid, alpha, seed)),
+            "model_leaderboard": each(grids, boards.model_board),
+            "system_leaderboard": each(grids, boards.system_board),
         }
         found = tables["pipeline_effects"]
         pairs = zip(found["pipeline"], found["baseline"], strict=True)
         found["changed"] = pd.array([_changed(cards[a], cards[b]) for a, b in pairs], "str")
         if lacking := [grid.task for grid in grids if grid.baseline not in grid.rows]:
-            found.attrs["warnings"] = [
+            warning = (
                 f"The baseline never ran on {listing(lacking)}, which therefore have no effects "
                 "and no model leaderboard."
-            ]
+            )
+            Facts(warnings=[warning]).onto(found)
     tools = {uses_tools(cards[name]) for name in standards}
     tables["pipeline_cards"] = card_table(cards)
     tables["pipeline_advice"] = advice_table(cards, whole.systems)
-    for table in tables.values():
-        table.attrs |= {
-            **{"weighting": whole.mix.name, "confidence": confidence, "by_task": by_task},
-            "baseline": standards[0] if len(standards) == 1 else "each task's own baseline",
-            "baseline_uses_tools": tools.pop() if len(tools) == 1 else None,
-            "sampled": method_of(whole.scores, whole.mix),
-        }
-    return tables
+    facts = PipelineFacts(
+        weighting=whole.sample.mix.name,
+        confidence=whole.sample.confidence,
+        sampled=whole.sample.reason,
+        scale=whole.sample.scale.reason,
+        by_task=by_task,
+        baseline=standards[0] if len(standards) == 1 else "each task's own baseline",
+        baseline_uses_tools=tools.pop() if len(tools) == 1 else None,
+    )
+    return {name: replace(facts, **vars(Facts.of(t))).onto(t) for name, t in tables.items()}
 
 
 def _changed(card: dict[str, str], baseline: dict[str, str]) -> str | None:

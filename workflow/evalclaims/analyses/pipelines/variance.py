@@ -14,7 +14,7 @@ from scipy import linalg, sparse
 from evalclaims.analyses.pipelines.grid import Grid
 from evalclaims.data.arrays import divide
 from evalclaims.seeds import stream
-from evalclaims.stats.estimates import error_covariance
+from evalclaims.stats.covariance import error_covariance
 
 COMPONENTS = ("model", "pipeline", "interaction")
 DRAWS = 10_000
@@ -35,7 +35,7 @@ class Squares:
         )
 
 
-def variance_table(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
+def variance_table(grid: Grid) -> pd.DataFrame:
     """A row per component, with its variance, its share of the three, and that share's interval."""
     table = pd.DataFrame({"component": COMPONENTS}).reindex(
         columns=["component", "variance", "share", "share_low", "share_high"]
@@ -43,7 +43,7 @@ def variance_table(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
     ranked = grid.systems[grid.systems["ranked"]]
     if min(ranked["model"].nunique(), ranked["pipeline"].nunique()) < 2:
         return _noted(table, "No shares: they need two ranked models and two pipelines.")
-    errors = error_covariance(grid.scores.take(ranked.index.to_numpy()), grid.mix)
+    errors = error_covariance(grid.sample.take(ranked.index.to_numpy()))
     known = not np.isnan(errors.diagonal()).any()
     errors = errors if known else sparse.csr_array(errors.shape)
     factors = [pd.factorize(ranked[name])[0] for name in COMPONENTS[:2]]
@@ -61,9 +61,9 @@ def variance_table(grid: Grid, alpha: float, seed: int) -> pd.DataFrame:
         return _noted(table, "No shares: the scores vary no more than sampling error explains.")
     # Generalised pivotal quantities (Weerahandi 1993). A draw with no variance allows any share.
     df = np.array([*degrees, squares[2].df])[:, None]
-    ratios = df / stream(seed, "pipelines/variance").chisquare(df, (3, DRAWS))
+    ratios = df / stream(grid.sample.seed, "pipelines/variance").chisquare(df, (3, DRAWS))
     draws = _components(totals * ratios, squares, weights)
-    share = variance / variance.sum()
+    share, alpha = variance / variance.sum(), grid.sample.alpha
     low = np.quantile(divide(draws, draws.sum(axis=0), 0), alpha / 2, axis=1)
     high = np.quantile(divide(draws, draws.sum(axis=0), 1), 1 - alpha / 2, axis=1)
     table = table.assign(

@@ -10,8 +10,9 @@ from scipy import stats
 
 from evalclaims.analyses.ratings import bradley_terry as bt
 from evalclaims.analyses.ratings.table import rating_ranks
-from evalclaims.data.matrix import Scores, from_cells, locate, score_matrix
-from evalclaims.data.table import numbers, present, system_names
+from evalclaims.data.cells import Cells
+from evalclaims.data.matrix import Scores, score_matrix
+from evalclaims.data.table import numbers, present
 from evalclaims.data.votes import LABELS
 from evalclaims.errors import InputError
 
@@ -38,26 +39,18 @@ def votes_from_scores(
         )
     halves = np.concatenate([*_outcomes(scores.values, tie_margin, pass_mark)])
     pair, item = np.nonzero(~np.isnan(halves))
-    names, cluster = system_names(scores.systems), np.arange(len(scores.items))
-    if "cluster" in scores.items:
-        given = pd.factorize(scores.items["cluster"])[0]
-        cluster = np.where(given < 0, len(cluster) + cluster, given)
     return pd.DataFrame(
         {
-            "model_a": pd.Categorical.from_codes(a[pair], names),
-            "model_b": pd.Categorical.from_codes(b[pair], names),
+            "model_a": pd.Categorical.from_codes(a[pair], scores.names),
+            "model_b": pd.Categorical.from_codes(b[pair], scores.names),
             "winner": pd.Categorical.from_codes(halves[pair, item].astype(int), LABELS),
-            "cluster": cluster[item],
+            "cluster": scores.cluster_of[item],
         }
     )
 
 
-def judged_scores(results: pd.DataFrame, judge: str, split: str | None) -> Scores:
-    """The scores, or for the judge `nll` the probability that each model gave the label."""
-    cells = locate(results, split)
-    scores = from_cells(cells)
-    if judge == "score":
-        return scores
+def label_probabilities(scores: Scores, cells: Cells) -> Scores:
+    """In place of each score, the probability that the model gave the label."""
     if not present(cells.rows, ["nll"]):
         raise InputError("the table has no `nll`", "Use `score`", place="ratings.judge")
     return replace(

@@ -5,13 +5,14 @@ import pandas as pd
 from scipy import special
 
 from evalclaims.analyses.ratings import bradley_terry as bt
+from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.data.arrays import divide
 from evalclaims.data.votes import Votes
 from evalclaims.errors import listing
 from evalclaims.seeds import stream
-from evalclaims.stats.intervals import holm
+from evalclaims.stats.intervals import alpha_of
+from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.ranks import tied_ranks
-from evalclaims.stats.standings import alpha_of
 
 RESAMPLES = 1000
 FEWEST_UNITS = 10
@@ -60,13 +61,12 @@ def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> 
     )
     order = np.lexsort((-table["rating"].round(6), fit.component))
     table = table.iloc[order].reset_index(drop=True)
-    table.attrs = {
-        "confidence": confidence,
-        "sampled": "votes" if coded.cluster is None else "prompts or other clusters of votes",
-        "converged": fit.converged,
-        "warnings": _warnings(table, coded, fit),
-    }
-    return table
+    return RatingFacts(
+        confidence=confidence,
+        sampled="votes" if coded.cluster is None else "prompts or other clusters of votes",
+        converged=fit.converged,
+        warnings=_warnings(table, coded, fit),
+    ).onto(table)
 
 
 def rating_ranks(fit: bt.Fit) -> np.ndarray:
@@ -134,14 +134,13 @@ def _note(row: pd.Series, fit: bt.Fit) -> str | None:
         causes = {1.0: "it is undefeated", 0.0: "it never won or tied"}
         cause = causes.get(row.win_rate, "no chain of wins leads from it back to it")
         return f"No finite rating: {cause if row.votes else 'it has no votes'}."
-    parts = [
-        "The fit did not converge." * (not fit.converged),
-        "Disconnected: it compares only within its component." * pd.isna(row.rank),
-        "No interval: it needs two votes or clusters." * bool(np.isnan(row.stderr)),
-        "Too few votes or clusters to rely on the interval."
-        * bool(row.too_few and not np.isnan(row.stderr)),
-    ]
-    return " ".join(filter(None, parts)) or None
+    conditions = {
+        "The fit did not converge.": not fit.converged,
+        "Disconnected: it compares only within its component.": pd.isna(row.rank),
+        "No interval: it needs two votes or clusters.": np.isnan(row.stderr),
+        "Too few votes or clusters to rely on the interval.": row.too_few and pd.notna(row.stderr),
+    }
+    return " ".join(text for text, holds in conditions.items() if holds) or None
 
 
 def _warnings(table: pd.DataFrame, votes: Votes, fit: bt.Fit) -> list[str]:

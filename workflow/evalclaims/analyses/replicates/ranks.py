@@ -4,24 +4,23 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.facts import skipped
-from evalclaims.data.matrix import Scores
-from evalclaims.stats.estimates import run_scores
 from evalclaims.stats.ranks import tied_ranks
-from evalclaims.stats.weights import Mix, rankable, weighted_scores
+from evalclaims.stats.runs import run_scores
+from evalclaims.stats.sampling import Sample
 
 COLUMNS = ("model", "replicate", "score", "rank", "method_rank", "disagrees", "disagreement")
 
 
-def replicate_ranks(scores: Scores, mix: Mix, min_coverage: float = 0.9) -> pd.DataFrame:
+def replicate_ranks(sample: Sample) -> pd.DataFrame:
     """A row per fitted model. `disagreement` is the share of its method's runs that disagree.
 
     Both ranks are among the methods that have that replicate.
     """
-    keep = rankable(scores, mix, min_coverage)
+    scores, keep = sample.scores, sample.ranked
     if not scores.runs or not keep.any():
         return skipped(COLUMNS, "Ranking methods needs several training runs: add `replicate`.")
-    overall, tables = weighted_scores(scores, mix), []
-    for run, score in zip(scores.runs, run_scores(scores, mix), strict=True):
+    overall, tables = sample.score, []
+    for run, score in zip(scores.runs, run_scores(scores, sample.mix), strict=True):
         field = keep & ~np.isnan(score)
         tables.append(
             scores.systems.filter(["model", "pipeline", "family"])[field].assign(

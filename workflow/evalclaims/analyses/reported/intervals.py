@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from evalclaims.analyses.reported.facts import ReportedFacts
 from evalclaims.analyses.transfer.correlations import MEASURES, fisher_interval, normal_variance
 
 LABEL = "reported, not measured"
@@ -23,5 +24,4 @@ def reported_correlations(table: pd.DataFrame, n: int, alpha: float = 0.05) -> p
             for r in table[measure]
         ]
     table["significant"] = (table[[*needed]].abs() > pd.Series(needed)).any(axis=1)
-    table.attrs = {"n": n, "needed": needed}
-    return table
+    return ReportedFacts(n=n, needed=needed).onto(table)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from evalclaims.analyses.task_mix.facts import ReweightingFacts
 from evalclaims.data.arrays import divide
-from evalclaims.data.facts import skipped
+from evalclaims.data.facts import Facts, skipped
 from evalclaims.data.matrix import Scores
-from evalclaims.data.table import system_names
 from evalclaims.errors import listing, require_known
-from evalclaims.stats.observed import Observed, observe
-from evalclaims.stats.ranks import ROUNDING, ranked
-from evalclaims.stats.weights import Mix, Weighting, rankable, task_members, task_mix
+from evalclaims.evidence import Evidence
+from evalclaims.stats.ranks import ROUNDING, ranking_table
+from evalclaims.stats.weights import Mix, task_members
 
 COLUMNS = ("model", "p", "score", "rank", "position", "focus")
 CROSSING_COLUMNS = ("model_a", "model_b", "p_star", "score", "marked")
@@ -26,25 +26,19 @@ def crossing(gap_at_0: np.ndarray, gap_at_1: np.ndarray) -> np.ndarray:
 
 
 def reweighting_sweep(
-    results: pd.DataFrame | Observed,
-    *,
+    evidence: Evidence,
     focus: str | None = None,
     pair: Sequence[str] | None = None,
     points: int = 201,
-    weighting: Weighting = None,
-    split: str | None = None,
-    min_coverage: float = 0.9,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """W(p) = (1 - p) rest + p focus on a grid, and the exact points where two models cross.
 
     The other tasks keep their proportions. In the crossings, `model_a` leads below `p_star`.
     """
-    observed = observe(results, split)
-    scores = observed.scores
-    mix = task_mix(scores, weighting)
+    sample = evidence.all_items
+    scores, mix, keep = sample.scores, sample.mix, sample.ranked
     if np.count_nonzero(mix.weights) < 2:
         return _skipped("Reweighting needs two or more tasks with weight: add a `task` column.")
-    keep = rankable(scores, mix, min_coverage)
     means, counts = scores.by_task
     shares = mix.shares(counts)
     if not keep.any():
@@ -53,20 +47,20 @@ def reweighting_sweep(
     members = task_members(scores.tasks, focus, "reweighting.focus")
     rest, inside = _ends(means, shares, members)
     notes = _left_out(scores, keep & np.isnan(rest + inside), focus)
-    keep &= ~np.isnan(rest + inside)
+    keep = keep & ~np.isnan(rest + inside)
     if not keep.any():
         return _skipped(f"No model has weighted scores both on {focus!r} and on the rest.")
-    shown, nll, rest, inside = scores.take(keep), observed.nll[keep], rest[keep], inside[keep]
+    shown, nll, rest, inside = scores.take(keep), evidence.mean_nll[keep], rest[keep], inside[keep]
     p_now = float(mix.weights[members].sum())
     grid = pd.concat(
         [
-            ranked(shown, (1 - p) * rest + p * inside, nll).assign(p=p, focus=focus)
+            ranking_table(shown, (1 - p) * rest + p * inside, nll).assign(p=p, focus=focus)
             for p in np.linspace(0, 1, points)
         ],
         ignore_index=True,
     )
-    grid.attrs = {"weighting": mix.name, "p_now": p_now, "notes": notes}
-    return grid, _crossings(shown, rest, inside, p_now, pair)
+    facts = ReweightingFacts(weighting=mix.name, p_now=p_now, notes=notes)
+    return facts.onto(grid), _crossings(shown, rest, inside, p_now, pair)
 
 
 def _skipped(reason: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -74,7 +68,7 @@ def _skipped(reason: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _left_out(scores: Scores, mask: np.ndarray, focus: str) -> list[str]:
-    names = listing(system_names(scores.systems)[mask])
+    names = listing(scores.names[mask])
     return [f"Left out, with no score on {focus!r} or on the rest: {names}."] if names else []
 
 
@@ -112,7 +106,7 @@ def _default_focus(scores: Scores, mix: Mix, means: np.ndarray, shares: np.ndarr
 def _crossings(
     scores: Scores, rest: np.ndarray, inside: np.ndarray, p_now: float, pair: Sequence[str] | None
 ) -> pd.DataFrame:
-    names = system_names(scores.systems).to_numpy()
+    names = scores.names.to_numpy()
     for name in pair or ():
         require_known(name, names, "ranked model", "reweighting.pair")
     order = np.argsort(-((1 - p_now) * rest + p_now * inside), kind="stable")
@@ -126,9 +120,9 @@ def _crossings(
     if pair:
         marked = in_pair[a] & in_pair[b]
     else:
-        # Prefer a model that passes the leader as the focus gains weight.
-        distance = np.abs(p_star - p_now) + (b == order[0])
-        distance[(a != order[0]) & (b != order[0])] = np.inf
+        # The leader's nearest crossing: where it is passed, if it ever is, else where it passes.
+        passed, passes = a == order[0], b == order[0]
+        distance = np.where(passed if passed.any() else passes, np.abs(p_star - p_now), np.inf)
         marked = np.zeros(len(a), bool)
         if np.isfinite(distance).any():
             marked[distance.argmin()] = True
@@ -140,5 +134,4 @@ def _crossings(
         notes.append(f"{pair[0]} and {pair[1]} do not cross between p = 0 and 1.")
     if len(field) < len(names):
         notes.append(f"Crossings are listed for the top {MOST_CROSSING_MODELS} models.")
-    table.attrs = {"notes": notes}
-    return table
+    return Facts(notes=notes).onto(table)

@@ -5,13 +5,15 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from evalclaims.analyses.task_mix.facts import TippingFacts
 from evalclaims.data.arrays import blocks, divide, task_means
 from evalclaims.data.matrix import Scores
 from evalclaims.errors import InputError
 from evalclaims.seeds import stream
-from evalclaims.stats.gaps import Pairs, chosen_pairs, standing_order
+from evalclaims.stats.contrasts import Pairs, TaskGaps, chosen_pairs, stratum_gaps, weighted_gap
 from evalclaims.stats.ranks import ROUNDING
-from evalclaims.stats.weights import Mix, Weighting, weighted_matrix
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.weights import Mix, Weighting
 
 FOLDS, SPLITS = 5, 4
 CAVEAT = (
@@ -21,7 +23,7 @@ CAVEAT = (
 
 
 def tipping_points(
-    results: pd.DataFrame | Scores,
+    results: pd.DataFrame,
     weighting: Weighting = None,
     *,
     tolerance: float = 2.0,
@@ -38,35 +40,16 @@ def tipping_points(
     interval. `gap_crossfit` is the gap under the worst weights with F = `tolerance`, chosen on some
     items and judged on the others.
     """
-    scores, mix = weighted_matrix(results, weighting, split, above_chance)
-    pairs = chosen_pairs(standing_order(scores, mix, min_coverage), max_pairs)
-    return tipping_table(scores, mix, pairs, tolerance, seed)
-
-
-def task_gaps(values: np.ndarray, starts: np.ndarray, a: np.ndarray, b: np.ndarray) -> Pairs:
-    """The (pairs, tasks) gaps on the items that both systems have, and the counts of those."""
-    means, counts = task_means(values, starts)
-    gaps, shared = means[a] - means[b], counts[a]
-    incomplete = counts.sum(axis=1) < values.shape[1]
-    ragged = np.flatnonzero(incomplete[a] | incomplete[b])
-    for block in blocks(len(ragged), values.shape[1]):
-        at = ragged[block]
-        gaps[at], shared[at] = task_means(values[a[at]] - values[b[at]], starts)
-    gaps[np.abs(gaps) <= ROUNDING * np.abs(means).max()] = 0
-    return gaps, shared
-
-
-def lead(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
-    """The weighted gap, with rounding error taken for a tie."""
-    terms = weights * gaps
-    total = terms.sum(axis=1)
-    return np.where(np.abs(total) <= ROUNDING * np.abs(terms).sum(axis=1), 0, total)
+    sample = Sample.of(
+        results, weighting, split, above_chance, min_coverage=min_coverage, seed=seed
+    )
+    return tipping_table(sample, tolerance, max_pairs)
 
 
 def least_factor(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     terms = weights * gaps
     ratio = divide(np.maximum(terms, 0).sum(axis=1), np.maximum(-terms, 0).sum(axis=1), np.inf)
-    return np.where(lead(weights, gaps) == 0, 1, np.sqrt(ratio))
+    return np.where(weighted_gap(weights, gaps) == 0, 1, np.sqrt(ratio))
 
 
 def least_shift(weights: np.ndarray, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -74,7 +57,7 @@ def least_shift(weights: np.ndarray, gaps: np.ndarray) -> tuple[np.ndarray, np.n
 
     A unit of weight erases most when it leaves the best task for the worst, so greed is exact.
     """
-    total, usable = lead(weights, gaps), np.where(weights > 0, gaps, np.inf)
+    total, usable = weighted_gap(weights, gaps), np.where(weights > 0, gaps, np.inf)
     target, worst = usable.argmin(axis=1), usable.min(axis=1, keepdims=True)
     order = np.argsort(-gaps, axis=1, kind="stable")
     held = np.take_along_axis(weights, order, axis=1)
@@ -112,23 +95,22 @@ def _mean(weights: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     return divide((weights * gaps).sum(axis=1), weights.sum(axis=1))
 
 
-def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: int) -> np.ndarray:
+def crossfit_gaps(sample: Sample, pairs: Pairs, factor: float) -> np.ndarray:
     """Each fold of items is judged under the worst weights that the other folds point to."""
-    rng, tasks = stream(seed, "crossfit"), len(scores.tasks)
-    total = np.zeros(len(pairs[0]))
+    scores, (a, b), rng = sample.scores, pairs, stream(sample.seed, "crossfit")
+    total, tasks = np.zeros(len(a)), len(scores.tasks)
     for _ in range(SPLITS):
         cell = scores.task_of * FOLDS + deal_folds(scores, rng)
         order = np.argsort(cell, kind="stable")
         used, starts = np.unique(cell[order], return_index=True)
         values = scores.values.take(order, axis=1)
+        own = task_means(values, starts)
         for block in blocks(len(total), tasks * FOLDS // 8):
             gaps, counts = (np.zeros((len(total[block]), tasks * FOLDS)) for _ in range(2))
-            gaps[:, used], counts[:, used] = task_gaps(
-                values, starts, *(side[block] for side in pairs)
-            )
+            gaps[:, used], counts[:, used] = stratum_gaps(values, starts, own, a[block], b[block])
             shape = (-1, tasks, FOLDS)
             total[block] += _held_out(
-                (gaps * counts).reshape(shape), counts.reshape(shape), mix, factor
+                (gaps * counts).reshape(shape), counts.reshape(shape), sample.mix, factor
             )
         del values  # before the next copy is made
     return total / SPLITS
@@ -136,11 +118,7 @@ def crossfit_gaps(scores: Scores, mix: Mix, pairs: Pairs, factor: float, seed: i
 
 def deal_folds(scores: Scores, rng: np.random.Generator) -> np.ndarray:
     """Deal each task's items to the folds in turn, keeping clusters whole."""
-    unit = np.arange(len(scores.items))
-    if "cluster" in scores.items:
-        cluster = pd.factorize(scores.items["cluster"])[0]
-        unit = np.where(cluster < 0, len(unit) + unit, cluster)
-    _, first, unit_of = np.unique(unit, return_index=True, return_inverse=True)
+    _, first, unit_of = np.unique(scores.cluster_of, return_index=True, return_inverse=True)
     turn = np.argsort(np.lexsort((rng.random(len(first)), scores.task_of[first])))
     return turn[unit_of] % FOLDS
 
@@ -159,27 +137,22 @@ def _held_out(sums: np.ndarray, counts: np.ndarray, mix: Mix, factor: float) -> 
     return divide(gap, mass)
 
 
-def tipping_table(
-    scores: Scores, mix: Mix, pairs: Pairs, tolerance: float, seed: int
-) -> pd.DataFrame:
+def tipping_table(sample: Sample, tolerance: float, max_pairs: int | None) -> pd.DataFrame:
     if not 1 <= tolerance < np.inf:
         raise InputError(
             f"{tolerance!r} is not valid", "Use a factor of 1 or more", place="tolerance"
         )
-    gaps, counts = task_gaps(scores.values, scores.starts, *pairs)
-    weights = mix.shares(counts)
+    scores, pairs = sample.scores, TaskGaps.of(sample, *chosen_pairs(sample, max_pairs))
     # A tie is turned by its first task gap, since the order of names must change no number.
-    total, first = lead(weights, gaps), gaps[np.arange(len(gaps)), (gaps != 0).argmax(axis=1)]
-    behind = np.where(total == 0, first, total) < 0
-    a, b = np.where(behind, pairs[::-1], pairs)
-    gaps[behind] *= -1
-    total, shared = lead(weights, gaps), counts.any(axis=1)
+    first = pairs.gaps[np.arange(len(pairs.a)), (pairs.gaps != 0).argmax(axis=1)]
+    pairs = pairs.turned(np.where(pairs.gap == 0, first, pairs.gap) < 0)
+    a, b, gaps, weights, total = pairs.a, pairs.b, pairs.gaps, pairs.weights, pairs.gap
+    shared = pairs.counts.any(axis=1)
     shift, taken, target = least_shift(weights, gaps)
     names = list(scores.tasks["task"])
     without = total[:, None] - weights * gaps
-    decisive = (without < -ROUNDING * np.abs(gaps).max(axis=1, keepdims=True)) & (
-        total[:, None] > 0
-    )
+    rounding = ROUNDING * np.abs(gaps).max(axis=1, keepdims=True)
+    decisive = (without < -rounding) & (total[:, None] > 0)
     note = None if scores.has_items else "No cross-fitted gap: it needs items."
     table = scores.pair_keys(a, b).assign(
         gap=total,
@@ -189,15 +162,10 @@ def tipping_table(
         shift_to=pd.Series(np.array(names)[target], dtype="str").where(taken.sum(axis=1) > 0),
         decisive_tasks=[list(compress(names, row)) for row in decisive.tolist()],
         gap_worst=worst_gap(weights, gaps, tolerance),
-        gap_crossfit=crossfit_gaps(scores, mix, (a, b), tolerance, seed)
-        if scores.has_items
-        else np.nan,
+        gap_crossfit=crossfit_gaps(sample, (a, b), tolerance) if scores.has_items else np.nan,
         note=pd.Series(note, range(len(a)), "str").where(shared, "No shared items."),
     )
-    table.attrs = {
-        "weighting": mix.name,
-        "tolerance": tolerance,
-        "tasks": len(names),
-        "notes": [CAVEAT],
-    }
-    return table
+    facts = TippingFacts(
+        weighting=sample.mix.name, tolerance=tolerance, tasks=len(names), notes=[CAVEAT]
+    )
+    return facts.onto(table)

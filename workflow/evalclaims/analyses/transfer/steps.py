@@ -7,14 +7,7 @@ from evalclaims.evidence import Evidence
 
 
 def measure_transfer(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
-    s, asked = evidence.settings, evidence.settings.transfer
-    pool = model_pool(evidence.observed.scores, asked.models, asked.min_size, asked.max_size)
-    return transfer_tables(
-        pool,
-        asked.sources,
-        asked.targets,
-        s.scoring.weighting,
-        asked.top_k,
-        s.ranking.confidence,
-        s.scoring.min_coverage,
-    )
+    asked, sample = evidence.settings.transfer, evidence.all_items
+    pool = sample.take(model_pool(sample.scores, asked.models, asked.min_size, asked.max_size))
+    weighting = evidence.settings.scoring.weighting
+    return transfer_tables(pool, weighting, asked.sources, asked.targets, asked.top_k)

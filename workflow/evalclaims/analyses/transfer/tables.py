@@ -11,21 +11,13 @@ import pandas as pd
 from scipy import stats
 
 from evalclaims.analyses.transfer.correlations import MEASURES, correlations, noise_ceiling
+from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.data.matrix import Scores, score_matrix
-from evalclaims.data.table import system_names
 from evalclaims.errors import InputError, listing, require_known
-from evalclaims.stats.estimates import own_variances
-from evalclaims.stats.intervals import holm
-from evalclaims.stats.standings import alpha_of
-from evalclaims.stats.weights import (
-    Mix,
-    Weighting,
-    rankable,
-    restrict,
-    task_members,
-    task_mix,
-    weighted_scores,
-)
+from evalclaims.stats.covariance import own_variances
+from evalclaims.stats.multiplicity import holm
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.weights import Weighting, task_members, task_mix
 
 AVERAGE = "average"
 COLUMNS = (
@@ -60,14 +52,16 @@ def transfer(
     any average that holds it. `models`, `min_size` and `max_size` narrow the pool. The jackknife
     draws nothing, so `seed` changes nothing.
     """
-    pool = model_pool(score_matrix(results, split), models, min_size, max_size)
-    return transfer_tables(pool, sources, targets, weighting, top_k, confidence, min_coverage)[0]
+    scores = score_matrix(results, split)
+    sample = Sample.of(scores, "task", confidence=confidence, min_coverage=min_coverage)
+    pool = sample.take(model_pool(scores, models, min_size, max_size))
+    return transfer_tables(pool, weighting, sources, targets, top_k)[0]
 
 
 def model_pool(
     scores: Scores, models: Sequence[str] | None, min_size: float | None, max_size: float | None
-) -> Scores:
-    """The systems that match `models` and whose size is known to be within the limits."""
+) -> np.ndarray:
+    """A mask of the systems that match `models` and whose size is known to be within the limits."""
     keep = np.ones(len(scores.systems), bool)
     if models:
         names = scores.systems["model"]
@@ -79,7 +73,7 @@ def model_pool(
         keep = keep & scores.systems["size"].between(*limits).to_numpy(bool)
     if not keep.any():
         raise InputError("no model is in the pool", "Widen `models` or the limits on size")
-    return scores.take(keep)
+    return keep
 
 
 def _matches(patterns: Sequence[str], names: list[str], kind: str, place: str) -> list[str]:
@@ -123,36 +117,36 @@ class _Average:
     variance: np.ndarray  # the part of its sampling error that moves it among the others
 
 
-def _average(scores: Scores, mix: Mix, min_coverage: float, tasks: Tasks) -> _Average:
-    chosen = np.isin(np.arange(len(mix.weights)), list(tasks))
-    weighed = chosen & (mix.weights > 0)
+def _average(sample: Sample, tasks: Tasks) -> _Average:
+    chosen = np.isin(np.arange(len(sample.mix.weights)), list(tasks))
+    weighed = chosen & (sample.mix.weights > 0)
     if not weighed.any():
-        weighed, mix = chosen, replace(mix, weights=chosen / chosen.sum())
-    part, mix = restrict(scores, mix, weighed[scores.task_of])
-    whole = (part.by_task[1] > 0).all(axis=1) & rankable(part, mix, min_coverage)
-    score = np.where(whole, np.round(weighted_scores(part, mix), 12), np.nan)
-    variance = np.full(len(score), np.nan)
+        equal = replace(sample.mix, weights=chosen / chosen.sum())
+        weighed, sample = chosen, replace(sample, mix=equal)
+    part = sample.restrict(weighed[sample.scores.task_of])
+    whole = (part.scores.by_task[1] > 0).all(axis=1) & part.ranked
+    variance = np.full(len(whole), np.nan)
     if whole.any():
-        variance[whole] = own_variances(part.take(whole), mix)
-    return _Average(score, variance)
+        variance[whole] = own_variances(part.take(whole))
+    return _Average(np.where(whole, np.round(part.score, 12), np.nan), variance)
 
 
 def transfer_tables(
-    pool: Scores,
+    sample: Sample,
+    weighting: Weighting,
     sources: Sequence[str] | None,
     targets: Sequence[str] | None,
-    weighting: Weighting,
     top_k: int,
-    confidence: float,
-    min_coverage: float,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The table of `transfer`, and each system's source average beside its target scores."""
     if top_k < 1:
         raise InputError(f"{top_k!r} is not valid", "Use 1 or more", place="top_k")
-    mix, alpha = task_mix(pool, weighting), alpha_of(confidence)
-    average: Callable[[Tasks], _Average] = cache(partial(_average, pool, mix, min_coverage))
+    pool, alpha = sample.scores, sample.alpha
+    # The sizes of tasks are those that this pool of models states.
+    sample = replace(sample, mix=task_mix(pool, weighting))
+    average: Callable[[Tasks], _Average] = cache(partial(_average, sample))
     source = frozenset().union(*_task_sets(pool.tasks, sources, "sources").values())
-    systems = pool.systems.assign(name=system_names(pool.systems))
+    systems = pool.systems.assign(name=pool.names)
     # A model's pipelines belong together, whether or not it has a family.
     systems["unit"] = systems.get("family", systems["model"]).fillna(systems["model"])
     rows, points = [], []
@@ -172,14 +166,14 @@ def transfer_tables(
     for measure in MEASURES:
         table[f"{measure}_p_adjusted"] = holm(table[f"{measure}_p"].to_numpy(float))
     lost = sorted({name for names in table["left_out"] for name in names})
-    table.attrs = {
-        "weighting": mix.name,
-        "confidence": confidence,
-        "top_k": top_k,
-        "units": "families" if "family" in systems else "models",
-        "notes": [f"Left out wherever they lack a task: {listing(lost)}."] * bool(lost),
-    }
-    return table, pd.concat(points, ignore_index=True)
+    facts = TransferFacts(
+        weighting=sample.mix.name,
+        confidence=sample.confidence,
+        top_k=top_k,
+        units="families" if "family" in systems else "models",
+        notes=[f"Left out wherever they lack a task: {listing(lost)}."] if lost else [],
+    )
+    return facts.onto(table), pd.concat(points, ignore_index=True)
 
 
 def _cell(

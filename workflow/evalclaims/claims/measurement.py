@@ -9,7 +9,7 @@ from evalclaims.claims.checks import Check
 
 
 @dataclass
-class Finding:
+class Measurement:
     """A claim as measured, before any stress."""
 
     holds: bool
@@ -22,10 +22,8 @@ class Finding:
         broken = [check for check in checks if check.overturns] if self.holds else []
         survived = [check.trouble for check in checks if check.overturns is False]
         if self.holds and broken:
-            verdict, text = (
-                "fragile",
-                f"{self.measured}, but {_joined([c.outcome for c in broken])}",
-            )
+            verdict = "fragile"
+            text = f"{self.measured}, but {_joined([c.outcome for c in broken])}"
         elif self.holds:
             verdict = "supported"
             text = self.measured + (f", and this survives {_joined(survived)}" if survived else "")
@@ -33,7 +31,7 @@ class Finding:
             verdict, text = "contradicted", self.measured
         else:
             verdict, text = "unresolved", f"{self.measured}, so the data do not settle it"
-        few = ["the data are too few to rely on the interval"] * self.too_few
+        few = ["the data are too few to rely on the interval"] if self.too_few else []
         return {
             "verdict": verdict,
             "sentence": "; ".join([text, *few, *self.remarks]) + ".",

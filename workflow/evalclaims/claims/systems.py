@@ -6,14 +6,13 @@ import numpy as np
 
 from evalclaims.config.claim import Claim
 from evalclaims.data.matrix import Scores
-from evalclaims.data.table import system_names
 from evalclaims.errors import InputError, require_known
-from evalclaims.stats.weights import Mix, rankable, weighted_scores
+from evalclaims.stats.sampling import Sample
 
 
 def _named(scores: Scores, name: str, pipeline: str | None, place: str) -> np.ndarray:
     """The rows of a model, of "model [pipeline]", or of a model under the pipeline given."""
-    names, models = system_names(scores.systems), scores.systems["model"]
+    names, models = scores.names, scores.systems["model"]
     if pipeline is not None:
         known = scores.systems.reindex(columns=["pipeline"])["pipeline"].dropna().unique()
         require_known(pipeline, known, "pipeline", place)
@@ -25,12 +24,12 @@ def _named(scores: Scores, name: str, pipeline: str | None, place: str) -> np.nd
     return rows
 
 
-def subjects(scores: Scores, mix: Mix, min_coverage: float, claim: Claim, place: str) -> list[int]:
+def claimed_systems(sample: Sample, claim: Claim, place: str) -> list[int]:
     """The claim's one or two systems. If it names no pipeline, the one that favours it most.
 
     The other pipelines then have their say as a check. Two models run under a shared one if any.
     """
-    score, ranked = np.round(weighted_scores(scores, mix), 12), rankable(scores, mix, min_coverage)
+    scores, score, ranked = sample.scores, np.round(sample.score, 12), sample.ranked
     score = np.nan_to_num(score, nan=-np.inf if claim.at_most is None else np.inf)
 
     def best(rows: np.ndarray, sign: int = 1) -> int:
@@ -54,11 +53,9 @@ def shared_pipelines(scores: Scores, a: np.ndarray, b: np.ndarray) -> list[tuple
     return [(row, partner[name]) for name, row in own if name in partner]
 
 
-def claimed_pairs(
-    scores: Scores, mix: Mix, min_coverage: float, claims: Sequence[Claim]
-) -> list[list[int]]:
+def claimed_pairs(sample: Sample, claims: Sequence[Claim]) -> list[list[int]]:
     return [
-        subjects(scores, mix, min_coverage, claim, f"claims[{number}]")
+        claimed_systems(sample, claim, f"claims[{number}]")
         for number, claim in enumerate(claims)
         if claim.better is not None
     ]

@@ -1,0 +1,26 @@
+"""Pairs on right-or-wrong items of equal weight, from counts."""
+
+import numpy as np
+
+from evalclaims.data.arrays import divide
+from evalclaims.stats.estimates import Estimate
+from evalclaims.stats.kernels.products import pair_products
+
+
+def exact_pairs(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[Estimate, np.ndarray]:
+    """Each pair's gap, and the number of items that just one of the two got right."""
+    # Single precision counts exactly up to 2^24, and multiplies twice as fast.
+    kind = np.float32 if values.shape[1] < 2**24 else np.float64
+    right, missing = (values == 1).astype(kind), np.isnan(values)
+    both, _ = pair_products(right, right, a, b)
+    if missing.any():
+        seen = (~missing).astype(kind)
+        right_a, right_b = pair_products(right, seen, a, b)
+        n = pair_products(seen, seen, a, b)[0].astype(float)
+    else:
+        totals = right @ np.ones(values.shape[1], kind)
+        right_a, right_b, n = totals[a], totals[b], np.full(len(a), float(values.shape[1]))
+    only_a, only_b = (right_a - both).astype(float), (right_b - both).astype(float)
+    gap, discordant = divide(only_a - only_b, n), only_a + only_b
+    variance = divide(divide(discordant, n) - gap**2, n - 1)
+    return Estimate.unweighted(gap, variance, n), discordant

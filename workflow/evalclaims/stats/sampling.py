@@ -1,0 +1,243 @@
+"""The sample: weighted scores on their scale, and what is taken to be random about them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.arrays import blocks, divide
+from evalclaims.data.matrix import Scores, score_matrix
+from evalclaims.stats import estimates, intervals
+from evalclaims.stats.chance import above_chance_scores
+from evalclaims.stats.estimates import Design, Estimate
+from evalclaims.stats.runs import run_concentration, run_scores, with_training
+from evalclaims.stats.scale import Bounds, Scale, scale_of
+from evalclaims.stats.weights import Mix, Weighting, item_weights, task_mix, weighted_scores
+
+
+class Random(Enum):
+    """What would differ if the benchmark were drawn again. Training runs may add to any."""
+
+    EXACT_ITEMS = auto()  # independent, equally weighted, and right or wrong
+    ITEMS = auto()  # within strata and clusters
+    STATED_ERRORS = auto()  # items, known only through each task's n or stderr
+    TASKS = auto()
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Where every analysis starts. Its arrays have an entry per system."""
+
+    scores: Scores
+    mix: Mix
+    scale: Scale
+    confidence: float = 0.95
+    min_coverage: float = 0.9
+    seed: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        results: pd.DataFrame | Scores,
+        weighting: Weighting = None,
+        split: str | None = None,
+        above_chance: bool = False,
+        **settings: Any,
+    ) -> Self:
+        """The items that have weight. `settings` are `confidence`, `min_coverage` and `seed`."""
+        scores = score_matrix(results, split)
+        sample = cls(scores, task_mix(scores, weighting), scale_of(scores), **settings).weighted()
+        return sample.above_chance() if above_chance else sample
+
+    def take(self, rows: np.ndarray) -> Self:
+        """Some of the systems, by mask or position."""
+        part = self.scores.take(rows)
+        return replace(self, scores=part, scale=self.scale.inherited_by(part))
+
+    def restrict(self, items: np.ndarray) -> Self:
+        """A mask of the items, with their weights in the same proportions."""
+        task_of, part = self.scores.task_of, self.scores.take(items=items)
+        share = np.bincount(task_of, items) / np.bincount(task_of)
+        weights = (self.mix.weights * share)[share > 0]
+        mix = replace(self.mix, weights=divide(weights, weights.sum()))
+        return replace(self, scores=part, mix=mix, scale=self.scale.inherited_by(part))
+
+    def weighted(self) -> Self:
+        """Without the tasks that have no weight."""
+        has_weight = self.mix.weights > 0
+        return self if has_weight.all() else self.restrict(has_weight[self.scores.task_of])
+
+    def above_chance(self) -> Self:
+        scores, scale = above_chance_scores(self.scores, self.scale)
+        return replace(self, scores=scores, scale=scale)
+
+    @cached_property
+    def random(self) -> Random:
+        scores = self.scores
+        if not scores.has_items:
+            return Random.TASKS if self.stated_errors is None else Random.STATED_ERRORS
+        independent = not (scores.averaged or scores.runs or "cluster" in scores.items)
+        exact = scores.binary and independent and self.mix.one_stratum
+        return Random.EXACT_ITEMS if exact else Random.ITEMS
+
+    @property
+    def exact(self) -> bool:
+        return self.random is Random.EXACT_ITEMS
+
+    @property
+    def reason(self) -> str:
+        """What the intervals take to be random, in words."""
+        items = "clusters of items" if "cluster" in self.scores.items else "items"
+        text = {
+            Random.EXACT_ITEMS: "independent right-or-wrong items (exact tests)",
+            Random.ITEMS: items if self.mix.one_stratum else f"{items} within each task",
+            Random.STATED_ERRORS: "items, from each task's n or stderr (unpaired)",
+            Random.TASKS: "tasks, as no usable n or stderr is given (n needs scores from 0 to 1)",
+        }[self.random]
+        return f"training runs and {text}" if self.scores.runs else text
+
+    @cached_property
+    def stated_errors(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Task-level variances and sizes, if some system has them on all its tasks."""
+        errors = estimates.task_errors(self.scores, self.scale)
+        if errors is None:
+            return None
+        (stderr, n), given = errors, ~np.isnan(self.scores.values)
+        complete = ~(given & np.isnan(stderr)).any(axis=1) & given.any(axis=1)
+        return (stderr**2, n) if complete.any() else None
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The ends of the scale that intervals rely on. Intervals over tasks rely on none."""
+        return None if self.random is Random.TASKS else self.scale.firm_ends
+
+    @cached_property
+    def design(self) -> Design:
+        return estimates.design_of(self.scores, self.mix, self.bounds is not None)
+
+    @property
+    def alpha(self) -> float:
+        return intervals.alpha_of(self.confidence)
+
+    @cached_property
+    def score(self) -> np.ndarray:
+        """Over the items that each system has."""
+        return weighted_scores(self.scores, self.mix)
+
+    @cached_property
+    def coverage(self) -> np.ndarray:
+        """The share of the benchmark's weight on which each system has a score."""
+        _, counts = self.scores.earned
+        return np.round(counts / np.bincount(self.scores.task_of) @ self.mix.weights, 12)
+
+    @cached_property
+    def ranked(self) -> np.ndarray:
+        """A mask of the systems that cover enough of the benchmark to be ranked."""
+        return (self.coverage >= self.min_coverage) & (self.coverage > 0)
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """Systems from best to worst, with the unranked last."""
+        return np.lexsort((-np.round(self.score, 12), ~self.ranked))
+
+    @cached_property
+    def lift(self) -> np.ndarray:
+        """What the floor at chance added to each score. It may be noise, so intervals undo it."""
+        if self.scores.lift is None:
+            return np.zeros(len(self.scores.values))
+        return (self.scores.lift * self.mix.shares(self.scores.by_task[1])).sum(axis=1)
+
+    def item_weights(self, rows: slice = slice(None)) -> np.ndarray:
+        return item_weights(self.scores, self.mix, rows)
+
+    def by_rows(self, work: Callable[[slice, np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
+        """`work(rows, weights, values)` on a few systems at a time, with 0 for a missing value."""
+        values = self.scores.values
+        parts = [
+            work(rows, self.item_weights(rows), np.nan_to_num(values[rows]))
+            for rows in blocks(*values.shape)
+        ]
+        return np.concatenate(parts)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """Each score with the moments of its error."""
+        scores, mix = self.scores, self.mix
+        if self.exact:
+            return estimates.binomial(scores)
+        if self.stated_errors:
+            estimate = estimates.stated(scores.values, *self.stated_errors, mix)
+        else:
+            estimate = Estimate.empty(len(scores.values))
+            for rows in blocks(*scores.values.shape):
+                estimate.fill(rows, estimates.sampled(scores.values[rows], self.design)[0])
+        if not scores.runs:
+            return estimate
+        runs = run_scores(scores, mix), run_concentration(scores, mix)
+        return with_training(estimate, [runs], scores.redrawn)
+
+    def score_intervals(self, alpha: float | None = None) -> pd.DataFrame:
+        """Columns score, stderr, score_low, score_high, n and too_few."""
+        estimate, bounds, alpha = self.estimate, self.bounds, alpha or self.alpha
+        if bounds and not self.scores.runs:
+            low, high = intervals.bounded_interval(estimate, bounds, alpha)
+        else:
+            low, high = intervals.t_interval(estimate, *intervals.sides(estimate, bounds), alpha)
+        bottom, top = bounds or (-np.inf, np.inf)
+        columns = {
+            "score": estimate.mean,
+            "stderr": np.where(np.isnan(estimate.mean), np.nan, np.sqrt(estimate.variance)),
+            "score_low": np.maximum(low - self.lift, bottom if self.scores.lift is None else 0),
+            "score_high": np.minimum(high, top),
+            "n": np.nan if self.random is Random.TASKS else estimate.n,
+            "too_few": self.too_few(estimate) | self.error_unknown | self._near_an_end(),
+        }
+        return pd.DataFrame(columns)
+
+    def too_few(self, estimate: Estimate) -> np.ndarray:
+        """A mask of the scores, or gaps, with too few units to rely on their intervals."""
+        if self.exact:
+            return np.zeros(len(estimate.mean), bool)
+        bounded = self.bounds is not None
+        if not self.scores.runs:
+            return intervals.too_few(estimate, bounded) | np.isnan(estimate.variance)
+        few_runs = ~(estimate.df >= 4)
+        if bounded or not self.scores.has_items:
+            return few_runs
+        over_items = replace(estimate, df=np.maximum(estimate.n - 1, 0.5))
+        return few_runs | intervals.too_few(over_items, False)
+
+    @property
+    def error_unknown(self) -> np.ndarray:
+        """A stated error of 0 says nothing of a sample, unless its size and the scale are known."""
+        if self.stated_errors is None:
+            return np.zeros(len(self.scores.values), bool)
+        variance, n = self.stated_errors
+        return ((variance == 0) & (np.isnan(n) | (self.bounds is None))).any(axis=1)
+
+    def _near_an_end(self) -> np.ndarray:
+        """Stated errors hide skew, which is strong if the scores are percentages near 0 or 100."""
+        if self.stated_errors is None or self.bounds:
+            return np.zeros(len(self.scores.values), bool)
+        room = np.minimum(self.estimate.mean, 100 - self.estimate.mean)
+        return (room >= 0) & (room < 5 * np.sqrt(self.estimate.variance))
+
+    def interval_notes(self, low: np.ndarray, too_few: np.ndarray) -> pd.Series:
+        """Why an interval is missing or doubtful; empty where it is neither."""
+        if self.scores.has_items:
+            units = "clusters" if "cluster" in self.scores.items else "items"
+            needs = f"two or more {units}"
+        else:
+            units = "tasks" if self.random is Random.TASKS else "items"
+            needs = "`item`, or `n` or `stderr` on every task"
+        if self.scores.runs:
+            units, needs = f"training runs or {units}", "two or more training runs"
+        notes = (
+            f"No interval: it needs {needs}.",
+            f"Too few {units}: the interval may be too narrow.",
+        )
+        return pd.Series(np.select([np.isnan(low), too_few], notes, ""), dtype="str")
