@@ -17,7 +17,8 @@ from workloads import ITEMS, MODELS, item_scores, seconds, votes
 import evalclaims
 from evalclaims.analyses.task_mix import tipping
 from evalclaims.data.matrix import Scores
-from evalclaims.stats.weights import task_mix
+from evalclaims.stats.contrasts import TaskGaps
+from evalclaims.stats.sampling import Sample
 
 
 def from_array(values, task, binary):
@@ -26,9 +27,8 @@ def from_array(values, task, binary):
 
 
 def shifts_and_factors(scores):
-    gaps, counts = tipping.task_gaps(scores.values, scores.starts, *np.triu_indices(MODELS, 1))
-    weights = task_mix(scores).shares(counts)
-    gaps *= np.sign(tipping.lead(weights, gaps))[:, None]
+    leads = TaskGaps.of(Sample.of(scores), *np.triu_indices(MODELS, 1)).leader_first()
+    weights, gaps = leads.weights, leads.gaps
     return tipping.least_shift(weights, gaps), tipping.least_factor(weights, gaps)
 
 

@@ -62,7 +62,7 @@ class Grid:
 
 
 def grid_of(sample: Sample) -> Grid:
-    tested = sample.scores.by_task[1].any(axis=1)
+    tested = sample.scores.by_task[1].sum(axis=1) > 0
     return Grid(sample if tested.all() else sample.take(tested))
 
 
