@@ -1,11 +1,9 @@
-from importlib import import_module
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from evalclaims import InputError, compare, pipeline_spread, read
+from evalclaims import InputError, audit, compare, pipeline_spread, read
 from evalclaims.analyses.pipelines.cards import pipeline_cards
 from evalclaims.analyses.pipelines.grid import grid_of
 from evalclaims.analyses.pipelines.tables import pipeline_tables
@@ -13,8 +11,6 @@ from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.calibration.pipelines import design
 from evalclaims.claims.verdict import judge_claims
 from evalclaims.config.claim import Tolerances
-from evalclaims.outputs import FIGURES
-from evalclaims.report.page import report_html
 from evalclaims.stats.sampling import Sample
 from tables import evidence_of, long
 
@@ -239,18 +235,17 @@ def test_runs_of_one_model_are_paired_and_their_noise_is_no_spread():
     assert row.spread < row.spread_noise
 
 
+def test_every_table_says_whether_the_baseline_uses_tools():
+    tables = analysed(systems({"a/p": right(0.5), "a/q": right(0.6)}), {"p": {"tools": "none"}})
+    assert {table.attrs["baseline_uses_tools"] for table in tables.values()} == {False}
+
+
 @pytest.mark.parametrize("by_task", [False, True])
-def test_the_tables_are_drawn_and_reported_with_names_as_text(by_task):
+def test_the_tables_are_reported_with_names_as_text(by_task, tmp_path):
     scores = {f"{m}/<b>{p}": right(0.3 + 0.1 * m * p, 200) for m in (1, 2) for p in (1, 2)}
     table = systems(scores, task=["s", "t"] * 100, has_image=np.arange(200) % 3 == 0)
-    tables = analysed(table, {"<b>1": {"prompt": "<script>"}}, by_task=by_task)
-    drawn = [name for name in FIGURES if name.startswith("pipeline_")]
-    for name in drawn:
-        draw = import_module(f"evalclaims.figures.{name}").draw
-        assert draw(*(tables[source] for source in FIGURES[name])).axes[0].axison
-    for one in tables.values():
-        one.attrs["settings"] = {}
-    page = report_html("x", {"settings": {}, "seed": 0}, tables, dict.fromkeys(drawn, b""), "run")
+    pipelines = {"cards": {"<b>1": {"prompt": "<script>"}}, "by_task": by_task}
+    page = audit(table, pipelines=pipelines).report(tmp_path / "report.html").read_text()
     assert "How much is the pipeline?" in page
     assert "&lt;script&gt;" in page
     assert "<b>" not in page

@@ -1,6 +1,7 @@
 """What every step starts from: the settings, and the results in the forms that analyses share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -38,21 +39,21 @@ class Evidence:
 
     @cached_property
     def all_items(self) -> Sample:
-        """The scores as given, even on tasks without weight, so that it lines up with `cells`."""
-        settings, scores = self.settings, self.scores
-        return Sample(
-            scores,
-            task_mix(scores, settings.scoring.weighting),
-            scale_of(scores),
-            settings.ranking.confidence,
-            settings.scoring.min_coverage,
-            settings.seed,
-        )
+        """The scores as given, even on tasks without weight, so that it lines up with `cells`.
+
+        It has no confidence level, so that the sweeps do not depend on that setting.
+        """
+        scoring, scores = self.settings.scoring, self.scores
+        mix, seed = task_mix(scores, scoring.weighting), self.settings.seed
+        return Sample(scores, mix, scale_of(scores), np.nan, scoring.min_coverage, seed)
+
+    def with_confidence(self, sample: Sample) -> Sample:
+        return replace(sample, confidence=self.settings.ranking.confidence)
 
     @cached_property
     def raw_sample(self) -> Sample:
         """The scores as given, on the tasks that have weight."""
-        return self.all_items.weighted()
+        return self.with_confidence(self.all_items.weighted())
 
     @cached_property
     def sample(self) -> Sample:

@@ -26,8 +26,9 @@ def sweep_noise(evidence: Evidence) -> pd.DataFrame:
 
 
 def measure_noise(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
-    sample, flips, etas = evidence.all_items, evidence.label_flips, _etas(evidence.settings)
+    sample, flips = evidence.with_confidence(evidence.all_items), evidence.label_flips
     if flips is None:
         return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
+    etas = _etas(evidence.settings)
     pairs = chosen_pairs(sample, evidence.settings.ranking.max_pairs)
     return flip_chances(sample, flips, pairs, etas), corrected_scores(sample, flips.classes, etas)

@@ -7,7 +7,7 @@ from evalclaims.evidence import Evidence
 
 
 def measure_transfer(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
-    asked, sample = evidence.settings.transfer, evidence.all_items
+    asked, sample = evidence.settings.transfer, evidence.with_confidence(evidence.all_items)
     pool = sample.take(model_pool(sample.scores, asked.models, asked.min_size, asked.max_size))
     weighting = evidence.settings.scoring.weighting
     return transfer_tables(pool, weighting, asked.sources, asked.targets, asked.top_k)
