@@ -36,7 +36,7 @@ def test_it_shows_its_leaderboard_and_verdicts_as_text():
 def test_figures_and_the_report(tmp_path):
     found = evalclaims.audit(EXAMPLE, tasks=["coding"])
     assert isinstance(found.figure("leaderboard"), Figure)
-    assert "Not drawn" in found.figure("flaws").axes[0].texts[0].get_text()
+    assert "Not drawn" in found.figure("replicates").axes[0].texts[0].get_text()
     assert "data:image/svg" in found.report(tmp_path / "page.html").read_text()
 
 

@@ -40,7 +40,9 @@ def test_the_three_doors_give_identical_tables(checkout):
     assert (
         stored(evalclaims.audit(folder / "results.csv", **settings).save(folder / "py")) == expected
     )
-    in_memory = evalclaims.audit(pd.read_csv(folder / "results.csv"), **settings)
+    in_memory = evalclaims.audit(
+        pd.read_csv(folder / "results.csv", dtype={"item": str}), **settings
+    )
     for name in ("leaderboard", "pairs", "noise", "transfer"):
         saved = read_table(folder / f"py/{name}.parquet")
         pd.testing.assert_frame_equal(in_memory.table(name), saved, check_exact=True)

@@ -13,7 +13,7 @@ from evalclaims.data.votes import CLUSTERS, LABELS, Votes
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.checks import warn_of_similar_names
 from evalclaims.sources.notes import InputWarning, Notes, keep_earlier_notes
-from evalclaims.sources.options import ReadOptions, VoteOptions, VoteSource
+from evalclaims.sources.options import ReadOptions, Source, VoteOptions, VoteSource
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.tables import cells
 from evalclaims.sources.tables.frames import FRAME, frame_grid
@@ -47,7 +47,7 @@ def read_votes(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     return votes
 
 
-def read_vote_sources(sources: Sequence[VoteSource]) -> pd.DataFrame:
+def read_vote_sources(sources: Sequence[Source]) -> pd.DataFrame:
     notes = Notes()
     files = [(file, source) for source in sources for file in expand_paths(source.path)]
     parts = [_read_table(file, source, notes) for file, source in files]

@@ -13,8 +13,10 @@ class Reweighting(Strict):
 
 
 def _no_lead_to_erase(tables: Tables) -> str | None:
+    from evalclaims.analyses.task_mix.facts import TippingFacts  # needs pandas
+
     points = tables["tipping_points"]
-    can_erase = points.attrs["tasks"] > 1 or not tables["noise_flips"].empty
+    can_erase = TippingFacts.of(points).tasks > 1 or not tables["noise_flips"].empty
     return (
         None
         if len(points) and can_erase
