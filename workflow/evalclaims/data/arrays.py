@@ -1,5 +1,7 @@
 """Arithmetic on (rows, items) arrays in which NaN means missing."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 # Cells of the matrix to work on at a time: enough to vectorise, and a few MB of memory.
@@ -24,6 +26,16 @@ def task_means(values: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.n
             counts[rows] -= np.add.reduceat(missing, starts, axis=1, dtype=np.int64)
             sums[rows] = np.add.reduceat(np.where(missing, 0, part), starts, axis=1)
     return divide(sums, counts, 0), counts
+
+
+def chosen_sums(weights: np.ndarray, values: np.ndarray, masks: Sequence[np.ndarray]) -> np.ndarray:
+    """The (masks, rows, rates) weighted sums over the items that (items, rates) masks choose."""
+    sums = np.zeros((len(weights), len(masks) * masks[0].shape[1]))
+    for items in blocks(weights.shape[1], 4 * sum(sums.shape)):
+        terms = weights[:, items] * values[:, items]
+        terms[np.isnan(terms)] = 0
+        sums += terms @ np.hstack([mask[items] for mask in masks], dtype=float)
+    return np.stack(np.hsplit(sums, len(masks)))
 
 
 def blocks(count: int, width: int) -> list[slice]:

@@ -16,12 +16,14 @@ def tied_ranks(score: np.ndarray) -> np.ndarray:
 
 
 def ranking_table(scores: Scores, score: np.ndarray, nll: np.ndarray) -> pd.DataFrame:
-    """The systems at one condition of a sweep.
+    """The systems at each condition of a sweep, from (conditions, systems) scores.
 
     `position` breaks the ties of `rank` as the paper does: by lower clean NLL, then by name.
     """
-    rank = tied_ranks(score)
+    rank = np.apply_along_axis(tied_ranks, -1, score)
     # Systems are sorted by name, the sort is stable, and NaN sorts last.
-    position = np.argsort(np.lexsort((nll, rank))) + 1
-    systems = scores.systems.filter(["model", "pipeline", "family"])
-    return systems.assign(score=score, rank=rank, position=position)
+    position = np.argsort(np.lexsort(np.broadcast_arrays(nll, rank))) + 1
+    rows = np.indices(score.shape)[-1].ravel()
+    systems = scores.systems.filter(["model", "pipeline", "family"]).iloc[rows]
+    table = systems.assign(score=score.ravel(), rank=rank.ravel(), position=position.ravel())
+    return table.reset_index(drop=True)

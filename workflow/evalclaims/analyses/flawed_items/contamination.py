@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.analyses.flawed_items.facts import ContaminationFacts
-from evalclaims.data.arrays import blocks
+from evalclaims.data.arrays import blocks, chosen_sums
 from evalclaims.data.facts import skipped
 from evalclaims.data.matrix import Scores
 from evalclaims.errors import listing
@@ -51,21 +51,20 @@ def contamination_sweep(
     # A system that lacks a drawn item gets its own mean on the pool, which keeps the expectation.
     pool = np.where(np.isnan(pool), on_pool[:, None], pool)
     rng = stream(sound.seed, "contamination")
-    changes = [_draw(rng, weights, sound.scores.values, pool, np.array(phis)) for _ in range(draws)]
-    drawn = clean[:, None] + np.array(changes)
-    table = pd.concat(
-        [
-            ranking_table(sound.scores, drawn[:, :, step].mean(axis=0), nll).assign(
-                phi=float(phi),
-                score_sd=drawn[:, :, step].std(axis=0, ddof=1),
-                expected=proposition4(clean, on_pool, phi),
-                score_clean=clean,
-                score_pool=on_pool,
-                memoriser=trained & scores.binary & (on_pool >= memoriser_score),
-            )
-            for step, phi in enumerate(phis)
-        ],
-        ignore_index=True,
+    hits, gained = [], []
+    for _ in range(draws):
+        hit, incoming = _draw(rng, weights.shape[1], pool.shape[1], np.array(phis))
+        hits.append(hit)
+        parts = blocks(*weights.T.shape)
+        gained.append(sum(weights[:, at] * pool[:, incoming[at]] @ hit[at] for at in parts))
+    drawn = clean[:, None] + gained - chosen_sums(weights, sound.scores.values, hits)
+    table = ranking_table(sound.scores, drawn.mean(axis=0).T, nll).assign(
+        phi=np.repeat(np.array(phis, float), len(clean)),
+        score_sd=drawn.std(axis=0, ddof=1).T.ravel(),
+        expected=np.concatenate([proposition4(clean, on_pool, phi) for phi in phis]),
+        score_clean=np.tile(clean, len(phis)),
+        score_pool=np.tile(on_pool, len(phis)),
+        memoriser=np.tile(trained & scores.binary & (on_pool >= memoriser_score), len(phis)),
     )
     return ContaminationFacts(
         weighting=sound.mix.name,
@@ -80,19 +79,9 @@ def _training_pool(train: Scores, scores: Scores) -> np.ndarray:
 
 
 def _draw(
-    rng: np.random.Generator,
-    weights: np.ndarray,
-    values: np.ndarray,
-    pool: np.ndarray,
-    phis: np.ndarray,
-) -> np.ndarray:
-    """The (systems, phis) change of score in one draw, which serves all rates."""
-    size = weights.shape[1]
+    rng: np.random.Generator, size: int, pool_size: int, phis: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which (items, phis) are replaced, and by what. One draw serves all rates."""
     # The random offset rounds phi * size up or down at random, so the share is phi on average.
     replaced = (rng.permutation(size)[:, None] + rng.random()) / size < phis
-    incoming, hit = rng.integers(pool.shape[1], size=size), replaced.astype(float)
-    changes = np.empty((len(weights), len(phis)))
-    for rows in blocks(*weights.shape):
-        change = weights[rows] * (pool[rows].take(incoming, axis=1) - values[rows])
-        changes[rows] = np.where(weights[rows] > 0, change, 0) @ hit
-    return changes
+    return replaced, rng.integers(pool_size, size=size)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.arrays import blocks
+from evalclaims.data.arrays import chosen_sums
 from evalclaims.data.facts import WeightedFacts, skipped
 from evalclaims.evidence import Evidence
 from evalclaims.seeds import stream
@@ -71,15 +71,13 @@ def _draw(
 def _shared_changes(sample: Sample, flips: LabelFlips, etas: np.ndarray, draws: int) -> np.ndarray:
     """The (draws, systems, etas) change of score when all systems see the same flips."""
     rng, weights = stream(sample.seed, "noise"), sample.item_weights()
-    changes = np.empty((draws, len(weights), len(etas)))
-    for draw in range(draws):
-        flipped, offset = _draw(rng, flips.classes, etas)
-        after, hit = flips.flipped(offset), flipped.astype(float)
-        for rows in blocks(*weights.shape):
-            # fmax puts 0 where a score is missing, and so has no weight.
-            change = after[rows] - np.fmax(sample.scores.values[rows], 0)
-            changes[draw, rows] = weights[rows] * change @ hit
-    return changes
+    flipped, offsets = zip(*(_draw(rng, flips.classes, etas) for _ in range(draws)), strict=True)
+    if flips.offsets is None:
+        gained = chosen_sums(weights, flips.mean, flipped)
+    else:
+        each = zip(map(flips.flipped, offsets), flipped, strict=True)
+        gained = np.concatenate([chosen_sums(weights, after, [hit]) for after, hit in each])
+    return gained - chosen_sums(weights, sample.scores.values, flipped)
 
 
 def _separate_changes(

@@ -52,13 +52,9 @@ def reweighting_sweep(
         return _skipped(f"No model has weighted scores both on {focus!r} and on the rest.")
     shown, nll, rest, inside = scores.take(keep), evidence.mean_nll[keep], rest[keep], inside[keep]
     p_now = float(mix.weights[members].sum())
-    grid = pd.concat(
-        [
-            ranking_table(shown, (1 - p) * rest + p * inside, nll).assign(p=p, focus=focus)
-            for p in np.linspace(0, 1, points)
-        ],
-        ignore_index=True,
-    )
+    p = np.linspace(0, 1, points)
+    grid = ranking_table(shown, np.outer(1 - p, rest) + np.outer(p, inside), nll)
+    grid = grid.assign(p=p.repeat(len(rest)), focus=focus)
     facts = ReweightingFacts(weighting=mix.name, p_now=p_now, notes=notes)
     return facts.onto(grid), _crossings(shown, rest, inside, p_now, pair)
 
