@@ -12,7 +12,10 @@ from evalclaims.data.arrays import blocks
 def used_codes(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """A categorical column's codes, and a mask of those in use, whose last entry is for null."""
     codes, used = column.array.codes, np.zeros(len(column.cat.categories) + 1, bool)
-    used[codes] = True
+    # In a long table a sample of the rows mostly shows every value, which saves a full pass.
+    used[codes[::101]] = True
+    if not used[:-1].all() or codes.min(initial=0) < 0:
+        used[codes] = True
     return codes, used
 
 
@@ -25,7 +28,7 @@ def encode_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """Integer codes and their sorted text values, so that row order changes no code."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, used = used_codes(column)
-        values = [*column.cat.categories, None]
+        values = [*column.cat.categories.tolist(), None]
     else:
         codes, values = pd.factorize(column, use_na_sentinel=False)
         used = np.ones(len(values), bool)
@@ -61,25 +64,35 @@ def combined(
     outer: np.ndarray, outers: int, inner: np.ndarray, inners: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Codes for the pairs that occur, and each one's place among all possible pairs."""
+    pairs, used = _paired(outer, outers, inner, inners)
+    if used is None:
+        return pd.factorize(pairs.astype(np.int64), sort=True)
+    number = np.cumsum(used, dtype=pairs.dtype) - 1
+    for part in blocks(len(pairs), 1):
+        pairs[part] = number.take(pairs[part])
+    return pairs, np.flatnonzero(used)
+
+
+def _paired(
+    outer: np.ndarray, outers: int, inner: np.ndarray, inners: int
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Each row's place among all possible pairs, and a mask of those in use, if that is small."""
     pairs = outer.astype(code_type(outers * inners))
     pairs *= inners
     pairs += inner
     if outers * inners > 2 * len(pairs):
-        return pd.factorize(pairs.astype(np.int64), sort=True)
-    # A table of all possible pairs is no larger than the rows, and much faster than hashing.
-    used = np.zeros(outers * inners, bool)
+        return pairs, None
+    used = np.zeros(outers * inners, bool)  # much faster than hashing
     used[pairs] = True
-    number = np.cumsum(used, dtype=pairs.dtype) - 1
-    for part in blocks(len(pairs), 1):
-        pairs[part] = number[pairs[part]]
-    return pairs, np.flatnonzero(used)
+    return pairs, used
 
 
 def has_repeats(frame: pd.DataFrame, columns: Sequence[str]) -> bool:
     """Whether two rows agree in all the columns, found without listing the combinations."""
     outer, levels = encode(frame, columns[1:])
     inner, values = encode_column(frame[columns[0]])
-    return len(combined(outer, len(levels), inner, len(values))[1]) < len(frame)
+    pairs, used = _paired(outer, len(levels), inner, len(values))
+    return len(frame) > (len(pd.unique(pairs)) if used is None else int(np.count_nonzero(used)))
 
 
 def constant(value: str, size: int) -> pd.Categorical:

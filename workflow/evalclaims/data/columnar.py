@@ -69,11 +69,11 @@ def _text(file: pq.ParquetFile, name: str) -> pd.Categorical:
             known, last = merged.dictionary, own
             codes = codes.astype(code_type(len(known)), copy=False)
         indices = batch[name].indices.cast(pa.int32()).fill_null(-1).to_numpy()
-        codes[start : start + len(batch)] = position[indices]
+        codes[start : start + len(batch)] = position.astype(codes.dtype).take(indices)
         start += len(batch)
     # In sorted order the codes are those that the analyses need, so they make no second copy.
     order, names = pd.factorize(known.to_pandas(), sort=True)
     order = np.append(order, -1).astype(codes.dtype)
     for part in blocks(len(codes), 1):
-        codes[part] = order[codes[part]]
+        codes[part] = order.take(codes[part])
     return pd.Categorical.from_codes(codes[:start], names, validate=False)

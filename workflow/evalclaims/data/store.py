@@ -36,6 +36,7 @@ def write_table(
             use_dictionary=[field.name for field in arrow.schema if field.type != pa.float64()],
             dictionary_pagesize_limit=1 << 26,
             write_page_checksum=True,
+            write_statistics=False,  # they would take longer than the rest
         )
 
 
