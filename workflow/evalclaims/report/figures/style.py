@@ -83,8 +83,9 @@ def figure_bytes(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
     files = {}
     with paper_style():
         # Lay out once, so that all formats agree and none pays for it again.
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)  # with "none", each format would be drawn twice
         for name in formats:
             file = io.BytesIO()
             figure.savefig(file, format=name, dpi=200, metadata=_NO_CLOCK.get(name))
