@@ -51,13 +51,17 @@ def contamination_sweep(
     # A system that lacks a drawn item gets its own mean on the pool, which keeps the expectation.
     pool = np.where(np.isnan(pool), on_pool[:, None], pool)
     rng = stream(sound.seed, "contamination")
-    hits, gained = [], []
-    for _ in range(draws):
-        hit, incoming = _draw(rng, weights.shape[1], pool.shape[1], np.array(phis))
-        hits.append(hit)
-        parts = blocks(*weights.T.shape)
-        gained.append(sum(weights[:, at] * pool[:, incoming[at]] @ hit[at] for at in parts))
-    drawn = clean[:, None] + gained - chosen_sums(weights, sound.scores.values, hits)
+    size = weights.shape[1]
+    hits, incoming = zip(
+        *(_draw(rng, size, pool.shape[1], np.array(phis)) for _ in range(draws)), strict=True
+    )
+    drawn = clean[:, None] - chosen_sums(weights, sound.scores.values, hits)
+    # With a row per item, and few items at a time, the work stays in the processor's cache.
+    by_item = np.ascontiguousarray(pool.T)
+    for items in blocks(size, 8 * len(weights)):
+        own = np.ascontiguousarray(weights[:, items].T)
+        for total, hit, chosen in zip(drawn, hits, incoming, strict=True):
+            total += (own * by_item[chosen[items]]).T @ hit[items].astype(float)
     table = ranking_table(sound.scores, drawn.mean(axis=0).T, nll).assign(
         phi=np.repeat(np.array(phis, float), len(clean)),
         score_sd=drawn.std(axis=0, ddof=1).T.ravel(),
