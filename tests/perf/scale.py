@@ -19,6 +19,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 TASKS = 50
+EXAMPLE = Path(__file__).parents[2] / "examples" / "results.csv"
 
 
 def item_file(path, models, items, kind="binary"):
@@ -87,6 +88,7 @@ def samples_file(path):
 
 BIG = partial(item_file, models=500, items=100_000)
 CASES = {
+    "example": ("The example", partial(shutil.copy, EXAMPLE), []),
     "binary": ("500 models × 100,000 items, right or wrong", BIG, []),
     "fewer_items": ("A tenth of the items", partial(BIG, items=10_000), []),
     "fewer_models": ("A tenth of the models", partial(BIG, models=50), []),
@@ -107,28 +109,34 @@ CASES = {
 
 
 def audited(source, out, flags):
-    """Seconds, and the peak of the resident memory of all its processes together, in GB."""
+    """Seconds to the verdict and in all; then CPU seconds and peak GB of all processes together."""
     shutil.rmtree(out, ignore_errors=True)
     command = [sys.executable, "-m", "evalclaims", "audit", source, "--out", out, "--cores", "2"]
-    start, peak = time.perf_counter(), 0
+    start, verdict, cpu, peak = time.perf_counter(), 0, {}, 0
     process = psutil.Popen([*command, *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(True))))
+            family = process, *process.children(True)
+            peak = max(peak, sum(p.memory_info().rss for p in family))
+            cpu |= {p.pid: sum(p.cpu_times()[:2]) for p in family}
+        waiting = not (out / "results/audit/claims.parquet").exists()
         time.sleep(0.1)
+        if waiting:
+            verdict = time.perf_counter() - start
     if process.returncode:
         sys.exit(f"The audit failed; see the logs in {out}")
-    return time.perf_counter() - start, peak / 1e9
+    return verdict, time.perf_counter() - start, sum(cpu.values()), peak / 1e9
 
 
 def print_table(folder, names=CASES):
-    print("| Audit | Time | Memory |\n|---|---|---|")
+    print("| Audit | Verdict | In all | CPU | Memory |\n|---|---|---|---|---|")
     for name in names:
         title, write, flags = CASES[name]
         if not (source := folder / f"{name}.data").exists():
             write(source)
-        seconds, memory = audited(source, folder / name, flags)
-        print(f"| {title} | {seconds:.0f} s | {memory:.1f} GB |", flush=True)
+        *seconds, memory = audited(source, folder / name, flags)
+        times = " | ".join(f"{one:.1f} s" for one in seconds)
+        print(f"| {title} | {times} | {memory:.1f} GB |", flush=True)
 
 
 if __name__ == "__main__":
