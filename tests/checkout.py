@@ -13,6 +13,17 @@ import yaml
 ROOT = Path(__file__).parents[1]
 
 
+def write_small_results(file, tasks=("coding",)):
+    """Graded scores of three models. With one task, they give a single figure."""
+    rows = [
+        f"{model},{task},{item},{level + item * step % 10 / 25:.2f}"
+        for model, level, step in (("atlas", 0.55, 3), ("birch", 0.3, 7), ("cedar", 0.05, 9))
+        for task in tasks
+        for item in range(30)
+    ]
+    file.write_text("\n".join(["model,task,item,score", *rows, ""]))
+
+
 class Checkout:
     def __init__(self, folder, config=None):
         self.folder, self.config = folder, config

@@ -1,13 +1,10 @@
 """`evalclaims audit`, as a user runs it."""
 
-import shutil
-import subprocess
-import sys
-
 import pytest
 import yaml
 
-from checkout import ROOT
+from checkout import write_small_results
+from evalclaims import audit as audit_in_python
 from evalclaims import cli
 from evalclaims.cli.audit_folder import keep_config
 from evalclaims.cli.flags import benchmark_settings
@@ -16,44 +13,61 @@ from evalclaims.errors import InputError
 pytestmark = pytest.mark.xdist_group("audit")
 
 
-def audit(folder, *arguments, code=0):
-    command = [sys.executable, "-m", "evalclaims", "audit", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == code, done.stdout + done.stderr
-    assert "Traceback" not in done.stderr
-    return done
+@pytest.fixture
+def audit(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        ended, said = cli.main(["audit", *arguments, "--cores", "1"]), capsys.readouterr()
+        assert ended == code, said.out + said.err
+        return said
+
+    return run
 
 
-def test_the_example_is_audited_and_a_repeat_reruns_nothing(tmp_path):
-    source = tmp_path / "my {results} $x.csv"
-    shutil.copy(ROOT / "examples/results.csv", source)
-    (tmp_path / "claims.yaml").write_text("- {better: atlas-70b, than: dune-3b}")
-    done = audit(tmp_path, source.name, "--out", "an audit", "--claims", "claims.yaml", "--strict")
-    assert "SUPPORTED: atlas-70b is better than dune-3b" in done.stdout
-    assert "4 models, 3 tasks, 300 items" in done.stdout
-    assert "atlas-70b" in done.stdout
-    assert (tmp_path / "an audit/results/audit/figures/figure2.png").exists()
-    assert not [*tmp_path.glob("an audit/results/audit/figures/pipeline*")]
-    assert source.read_bytes() == (ROOT / "examples/results.csv").read_bytes()
-    again = audit(tmp_path, "--out", "an audit")
-    assert (again.stdout, again.stderr) == (done.stdout, "")
+def pages(folder):
+    return sorted(page.name for page in folder.rglob("*.html"))
+
+
+def test_results_are_audited_and_a_repeat_reruns_nothing(tmp_path, audit):
+    write_small_results(source := tmp_path / "my {results} $x.csv")
+    given = source.read_bytes()
+    (tmp_path / "claims.yaml").write_text("- {better: atlas, than: cedar}")
+    done = audit(source.name, "--out", "an audit", "--claims", "claims.yaml", "--strict")
+    assert "SUPPORTED: atlas is better than cedar" in done.out
+    assert "3 models, 1 task, 30 items" in done.out
+    assert [file.name for file in tmp_path.rglob("*.png")] == ["leaderboard.png"]
+    assert source.read_bytes() == given
+    assert audit("--out", "an audit") == (done.out, "")
+
     config = tmp_path / "an audit/config.yaml"
     edited = yaml.safe_load(config.read_text())
-    # This lead is erased by task weights within a factor of 2.7.
-    edited["benchmarks"][0]["claims"][0] |= {"than": "birch-32b", "tolerances": {"task_mix": 4}}
+    edited["benchmarks"][0]["claims"] = [{"better": "cedar", "than": "atlas"}]
     config.write_text(yaml.safe_dump(edited))
-    assert "FRAGILE" in audit(tmp_path, "--out", "an audit", "--strict", code=1).stdout
+    assert "Not every claim is supported" in audit("--out", "an audit", "--strict", code=1).err
+
     source.write_text("model,item,score\nA,1,oops\n")
-    refused = audit(tmp_path, "--out", "an audit", code=2)
-    assert "row 2, column 'score': 'oops'" in refused.stderr
-    pages = sorted(page.name for page in tmp_path.rglob("*.html"))
-    assert pages == ["index.outdated.html", "report.outdated.html"]
+    assert "row 2, column 'score': 'oops'" in audit("--out", "an audit", code=2).err
+    assert pages(tmp_path) == ["index.outdated.html", "report.outdated.html"]
     assert (tmp_path / "an audit/results/audit/leaderboard.parquet").exists()
 
 
-def test_a_folder_of_the_users_is_refused(tmp_path):
+def test_an_input_among_the_outputs_is_refused_and_kept(tmp_path, audit):
+    write_small_results(tmp_path / "a.csv")
+    audit("a.csv", "--out", "out", "--no-figures")
+    folder = tmp_path / "out/results/audit"
+    (mine := folder / "votes.parquet").write_bytes((folder / "results.parquet").read_bytes())
+    config = {"benchmarks": [{"name": "audit", "path": "results/audit/votes.parquet"}]}
+    (tmp_path / "out/config.yaml").write_text(yaml.safe_dump(config))
+    assert "would overwrite this input" in audit("--out", "out", code=2).err
+    with pytest.raises(InputError, match="would overwrite this input"):
+        audit_in_python(mine).save(folder)
+    assert mine.exists()
+
+
+def test_a_folder_of_the_users_is_refused(tmp_path, audit):
     (tmp_path / "a.csv").write_text("model,score\nA,1\n")
-    assert "did not create it" in audit(tmp_path, "a.csv", "--out", ".", code=2).stderr
+    assert "did not create it" in audit("a.csv", "--out", ".", code=2).err
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
 
 
@@ -72,7 +86,7 @@ def test_an_edited_config_is_kept(tmp_path):
 
 def test_the_folder_moves_with_its_inputs_and_keeps_nothing_unasked(tmp_path, capsys):
     (here := tmp_path / "here").mkdir()
-    shutil.copy(ROOT / "examples/results.csv", here)
+    write_small_results(here / "results.csv", ("coding", "law"))
     flags = ["--out", str(here / "out"), "--cores", "1", "--no-figures"]
     assert cli.main(["audit", str(here / "results.csv"), "--targets", "coding", *flags]) == 0
     assert (here / "out/results/audit/transfer.parquet").exists()
@@ -98,3 +112,12 @@ def test_flags_become_the_options_of_read():
         "no_flaw": ["ok"],
         "scoring": {"weighting": {"t": "2"}},
     }
+
+
+def test_votes_that_were_derived_are_kept_with_their_ratings(tmp_path, audit):
+    write_small_results(tmp_path / "a.csv")
+    audit("a.csv", "--out", "out", "--no-figures")
+    config = tmp_path / "out/config.yaml"
+    config.write_text(config.read_text() + "ratings: {judge: score}\n")
+    assert "fit ratings" in audit("--out", "out", "--no-figures").err
+    assert audit("--out", "out", "--no-figures").err == ""

@@ -7,8 +7,13 @@ import pytest
 import yaml
 
 import evalclaims
-from checkout import ROOT, Checkout
+from checkout import ROOT, Checkout, write_small_results
+from evalclaims import cli
+from evalclaims.computation import Computation
+from evalclaims.config.load import load_config
 from evalclaims.data.store import read_table
+from evalclaims.runs.folder import Folder
+from evalclaims.runs.jobs import Jobs
 
 pytestmark = pytest.mark.xdist_group("doors")
 RUN = ["run", "--configfile", "config.yaml", "--cores", "2"]
@@ -17,7 +22,7 @@ AUDIT = ["audit", "--out", "out", "--no-figures", "--cores", "1"]
 
 @pytest.fixture
 def checkout(tmp_path):
-    shutil.copy(ROOT / "examples/results.csv", tmp_path)
+    write_small_results(tmp_path / "results.csv")
     return Checkout(tmp_path)
 
 
@@ -25,9 +30,13 @@ def stored(folder):
     return {file.name: file.read_bytes() for file in folder.glob("*.parquet")}
 
 
-def test_the_three_doors_give_identical_tables(checkout):
-    folder = checkout.folder
-    checkout.evalclaims(*AUDIT, "results.csv", "--weighting", "task", "--targets", "coding")
+def test_the_three_doors_give_identical_tables(checkout, monkeypatch):
+    monkeypatch.chdir(folder := checkout.folder)
+    # Right or wrong answers on several tasks, so that few analyses are skipped.
+    shutil.copy(ROOT / "examples/results.csv", folder)
+    # This test is about tables, and drawing would take most of its time.
+    monkeypatch.setattr(Computation, "drawn_figures", lambda self: [])
+    assert cli.main([*AUDIT, "results.csv", "--weighting", "task", "--targets", "coding"]) == 0
     expected = stored(folder / "out/results/audit")
     assert len(expected) == 30
 
@@ -48,21 +57,21 @@ def test_the_three_doors_give_identical_tables(checkout):
         pd.testing.assert_frame_equal(in_memory.table(name), saved, check_exact=True)
 
 
-def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout):
-    folder = checkout.folder
+def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout, monkeypatch):
+    monkeypatch.chdir(folder := checkout.folder)
     board, source = folder / "out/results/audit/leaderboard.parquet", folder / "results.csv"
     code = folder / "workflow/evalclaims/analyses/ranking/steps.py"
     files = source, folder / "out/config.yaml", code
 
-    def audit():
-        checkout.evalclaims(*AUDIT)
+    def audit(*paths):
+        assert cli.main([*AUDIT, *paths]) == 0
         return pd.read_parquet(board)
 
     def run(target="leaderboard"):
         checkout.evalclaims(*RUN, f"results/audit/{target}.parquet", cwd="out")
         return pd.read_parquet(board)
 
-    checkout.evalclaims(*AUDIT, "results.csv")
+    audit("results.csv")
     original = {file: file.read_text() for file in files}
     assert (
         "Nothing to be done"
@@ -73,7 +82,7 @@ def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout):
 
     # After each edit is undone, all is as Snakemake last saw it, except for what `audit` wrote.
     source.write_text(original[source].replace("atlas", "aspen"))
-    assert audit()["model"][0] == "aspen-70b"
+    assert audit()["model"][0] == "aspen"
     source.write_text(original[source])
     run("results")
     assert run().equals(first)
@@ -92,5 +101,15 @@ def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout):
         "    return board.assign(edited=True), *rest\n"
     )
     assert "edited" in run()
-    code.write_text(original[code])
-    assert audit().equals(first)
+    assert audit().equals(first)  # with the code as it was
+
+
+def test_results_that_were_read_do_not_pass_for_the_testbeds(tmp_path):
+    checkout = Checkout(tmp_path, {"benchmarks": [{"name": "x", "kind": "testbed"}]})
+    target = "results/x/results.parquet"
+    checkout.planned(target)  # leaves the markers of the code, as any earlier run does
+    write_small_results(tmp_path / "a.csv")
+    settings = load_config({"benchmarks": [{"name": "x", "path": "a.csv"}]}).benchmark("x")
+    jobs = Jobs(settings, tmp_path / "results/x", tmp_path)
+    Folder.open(jobs).write_tables(jobs.reading())
+    assert "build_results" in checkout.planned(target)

@@ -30,8 +30,9 @@ class Audit:
     leaderboard and its verdicts.
     """
 
-    def __init__(self, computation: Computation) -> None:
+    def __init__(self, computation: Computation, workdir: Path) -> None:
         self._computation = computation
+        self._workdir = workdir
 
     def table(self, name: str) -> pd.DataFrame:
         """A table of docs/outputs.md, such as "leaderboard", "pairs" or "claims"."""
@@ -62,7 +63,9 @@ class Audit:
     def save(self, folder: PathLike) -> Path:
         """Write every table, the figures and the report into a folder. Returns its path."""
         from evalclaims.runs.folder import save
+        from evalclaims.runs.jobs import Jobs
 
+        Jobs(self._computation.settings, Path(folder), self._workdir).protect_inputs()
         save(self._computation, Path(folder))
         return Path(folder)
 
@@ -113,7 +116,7 @@ def audit(
             warnings.warn(text, InputWarning, stacklevel=2)
         return table
 
-    return Audit(Computation(benchmark, load))
+    return Audit(Computation(benchmark, load), workdir)
 
 
 def _settings(results: Any, claims: Any, given: dict[str, Any]) -> Benchmark:

@@ -21,7 +21,5 @@ for step in STEPS.values():
             ENVIRONMENT
         resources:
             **needs(3000, minutes=10),
-        params:
-            job=step.name,
         script:
             "../scripts/write_tables.py"

@@ -60,6 +60,12 @@ def check_classifiers():
         build(name, spec, CONFIG.seed)
 
 
+def set_old_reports_aside():
+    for jobs in JOBS.values():
+        if not jobs.report_is_current():
+            set_aside(jobs.path)
+
+
 wildcard_constraints:
     name=one_of(NAMES),
 
@@ -67,11 +73,14 @@ wildcard_constraints:
 onstart:
     HELD.append(checked(locked, Path("results/.lock")))
     remove_scratch(Path("results"))
-    for jobs in JOBS.values():
-        if not jobs.report_is_current():
-            set_aside(jobs.path)
+    set_old_reports_aside()
     if ON_TESTBED or CONFIG.names("seeds"):
         checked(check_classifiers)
+
+
+onsuccess:
+    # A run for a single table may have changed what a report rests on.
+    set_old_reports_aside()
 
 
 onerror:

@@ -14,8 +14,6 @@ checkpoint choose_figures:
         ENVIRONMENT
     resources:
         **needs(1000, minutes=5),
-    params:
-        job="choose_figures",
     script:
         "../scripts/write_tables.py"
 

@@ -31,6 +31,7 @@ rule read_harness:
     input:
         logs=per_model("results/{name}/harness/{key}"),
         code=code("read_harness"),
+        origin=other_origin,
     output:
         "results/{name}/results.parquet",
     log:

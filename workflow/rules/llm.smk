@@ -185,6 +185,7 @@ rule tabulate_grades:
         questions="results/{name}/items.parquet",
         prompts="results/{name}/prompts.parquet",
         code=code("tabulate_grades"),
+        origin=other_origin,
     output:
         "results/{name}/results.parquet",
         "results/{name}/outcomes.parquet",

@@ -23,6 +23,8 @@ def rerun_command():
 JOBS = {
     b.name: Jobs(b, Path("results", b.name), command=rerun_command()) for b in CONFIG.benchmarks
 }
+for jobs in JOBS.values():
+    checked(jobs.protect_inputs)
 
 
 def code(script, *modules):
@@ -34,22 +36,33 @@ def code(script, *modules):
     return str(marker)
 
 
-def marker_of(job):
-    """A file that is newer than a job's outputs just when its stamp says they are out of date."""
+def marker_of(job, current):
+    """A file that is newer than a job's outputs unless they are current."""
     marker = Path(".snakemake/evalclaims", job.stamp.parents[1].name, job.name, "trigger")
     # New content each time, since Snakemake ignores a newer file whose checksum it has seen.
     write_text(uuid4().hex, marker)
-    if job.is_current():
+    if current:
         os.utime(marker, (0, 0))
     return str(marker)
 
 
-def trigger(job):
-    return lambda wildcards: marker_of(JOBS[wildcards.name].named(job.format(**wildcards)))
+def trigger(name):
+    def marker(wildcards):
+        job = JOBS[wildcards.name].named(name.format(**wildcards))
+        return marker_of(job, job.is_current())
+
+    return marker
 
 
 def index_trigger(wildcards):
-    return marker_of(index_job(Path("results"), NAMES))
+    job = index_job(Path("results"), NAMES)
+    return marker_of(job, job.is_current())
+
+
+def other_origin(wildcards):
+    """Replace results that were read from files before the benchmark changed its kind."""
+    reading = JOBS[wildcards.name].reading("results")
+    return marker_of(reading, not reading.stamp.exists())
 
 
 def inputs_of(job):

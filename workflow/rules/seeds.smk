@@ -33,6 +33,7 @@ rule collect_seeds:
             "results/{{name}}/seeds/{replicate}.parquet", replicate=range(TESTBED["seeds"])
         ),
         code=code("collect_seeds"),
+        origin=other_origin,
     output:
         "results/{name}/results.parquet",
         "results/{name}/seed_crossings.parquet",

@@ -14,8 +14,6 @@ rule sweep_noise:
         ENVIRONMENT
     resources:
         **needs(3000, minutes=10),
-    params:
-        job="sweep_noise",
     script:
         "../scripts/write_tables.py"
 
@@ -34,8 +32,6 @@ rule sweep_reweighting:
         ENVIRONMENT
     resources:
         **needs(3000, minutes=10),
-    params:
-        job="sweep_reweighting",
     script:
         "../scripts/write_tables.py"
 
@@ -53,7 +49,5 @@ rule sweep_contamination:
         ENVIRONMENT
     resources:
         **needs(3000, minutes=10),
-    params:
-        job="sweep_contamination",
     script:
         "../scripts/write_tables.py"

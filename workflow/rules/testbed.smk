@@ -99,6 +99,7 @@ rule build_results:
         predictions="results/{name}/predictions.parquet",
         data="results/{name}/data.parquet",
         code=code("build_results"),
+        origin=other_origin,
     output:
         "results/{name}/results.parquet",
     log:
@@ -122,6 +123,7 @@ rule fit_datasets:
         predictions=from_testbed("predictions"),
         data=from_testbed("data"),
         code=code("fit_datasets"),
+        origin=other_origin,
     output:
         "results/{name}/results.parquet",
     log:
@@ -148,6 +150,7 @@ rule preprocess_tests:
         classifiers=from_testbed("classifiers"),
         data=from_testbed("data"),
         code=code("preprocess_tests"),
+        origin=other_origin,
     output:
         "results/{name}/results.parquet",
     log:

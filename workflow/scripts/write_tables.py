@@ -12,7 +12,7 @@ snakemake: Any
 
 with running(snakemake):
     folder = open_folder(snakemake.config, snakemake.wildcards.name)
-    folder.write_tables(folder.jobs.named(snakemake.params.job))
+    folder.write_tables(folder.jobs.named(Path(snakemake.log[0]).stem))  # a log has its job's name
     for file in map(Path, snakemake.output):
         for warning in Facts.of(folder.computation.table(file.stem)).warnings:
             say(snakemake, f"Warning, {file}: {printable(warning)}")

@@ -61,9 +61,13 @@ def run(arguments: argparse.Namespace) -> int:
                 keep_config(benchmark, out)
             return _audit(load_config(load_yaml(out / CONFIG_NAME)), arguments)
         except Exception:
-            for report in out.glob(f"results/*/{REPORT}"):
-                set_aside(report.parent)
+            _set_reports_aside(out)
             raise
+
+
+def _set_reports_aside(out: Path) -> None:
+    for report in out.glob(f"results/*/{REPORT}"):
+        set_aside(report.parent)
 
 
 def _stated_benchmark(arguments: argparse.Namespace) -> dict | None:
@@ -86,6 +90,7 @@ def _audit(config: Config, arguments: argparse.Namespace) -> int:
 
     out, results = arguments.out, arguments.out / "results"
     if failure := _make_other_sources(config, out, arguments.cores):
+        _set_reports_aside(out)
         return failure
     cores = -1 if arguments.cores == "all" else int(arguments.cores)
     jobs = [Jobs(one, results / one.name, out, _COMMAND) for one in config.benchmarks]
@@ -122,6 +127,7 @@ def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
     from evalclaims.report import terminal
     from evalclaims.runs.folder import Folder
 
+    jobs.protect_inputs()
     folder = Folder.open(jobs, cores, read_again=not jobs.reading().is_current())
     computation, shown = folder.computation, outputs.shown_tables(jobs.settings)
     if not jobs.report_is_current():

@@ -10,6 +10,7 @@ from typing import Any
 from evalclaims import outputs
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.declarations import Step
+from evalclaims.errors import InputError
 from evalclaims.layout import PACKAGE
 from evalclaims.runs.pages import INDEX, REPORT
 from evalclaims.runs.stamps import Job, identity, module_files
@@ -71,8 +72,10 @@ class Jobs:
 
     def all(self) -> list[Job]:
         """Every job that can write to the folder, each after those that it needs."""
+        # Other kinds derive their votes in a step, and no two jobs may judge one file.
+        read = outputs.RAW_TABLES if self.settings.kind == "votes" else ["results"]
         return [
-            *map(self.reading, outputs.RAW_TABLES),
+            *map(self.reading, read),
             *map(self.step, STEPS.values()),
             self.choice(),
             *map(self.figure, FIGURES),
@@ -86,6 +89,14 @@ class Jobs:
         """The jobs behind the tables that the config asks for."""
         reading = [self.reading()] if self.settings.reads_files else []
         return [*reading, *map(self.step, outputs.wanted_steps(self.settings)), self.choice()]
+
+    def protect_inputs(self) -> None:
+        """Refuse an input that a job would overwrite, or delete as out of date."""
+        inputs = {file.resolve() for file in self._user_files}
+        for file in (file for job in self.all() for file in job.outputs):
+            if file.resolve() in inputs:
+                remedy = "Move it, or write the audit elsewhere"
+                raise InputError("the audit would overwrite this input", remedy, file)
 
     def remove_stale(self) -> None:
         """Delete the tables and figures that are out of date. The report is set aside instead."""

@@ -27,6 +27,8 @@ def running(snakemake: Any) -> Iterator[Callable[..., None]]:
         seed = settings.pop("seed")
         for table, path in zip(tables, snakemake.output, strict=True):
             write_table(table, path, seed=seed, settings=settings)
+            if Path(path).name == "results.parquet":  # no longer those read from a user's files
+                Path(path).parent.joinpath(".stamps", "read_results").unlink(missing_ok=True)
             if "announce" in table.attrs:
                 say(snakemake, table.attrs["announce"])
             for warning in table.attrs.get("warnings", []):
