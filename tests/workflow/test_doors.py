@@ -11,7 +11,7 @@ from checkout import ROOT, Checkout, write_small_results
 from evalclaims import cli
 from evalclaims.computation import Computation
 from evalclaims.config.load import load_config
-from evalclaims.data.store import read_table
+from evalclaims.data.store import read_table, write_table
 from evalclaims.runs.folder import Folder
 from evalclaims.runs.jobs import Jobs
 
@@ -21,7 +21,10 @@ AUDIT = ["audit", "--out", "out", "--no-figures", "--cores", "1"]
 
 
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, monkeypatch):
+    # These tests are about tables, and drawing would take most of their time.
+    monkeypatch.setattr(Computation, "drawn_figures", lambda self: [])
+    monkeypatch.chdir(tmp_path)
     write_small_results(tmp_path / "results.csv")
     return Checkout(tmp_path)
 
@@ -30,12 +33,10 @@ def stored(folder):
     return {file.name: file.read_bytes() for file in folder.glob("*.parquet")}
 
 
-def test_the_three_doors_give_identical_tables(checkout, monkeypatch):
-    monkeypatch.chdir(folder := checkout.folder)
+def test_the_three_doors_give_identical_tables(checkout):
+    folder = checkout.folder
     # Right or wrong answers on several tasks, so that few analyses are skipped.
     shutil.copy(ROOT / "examples/results.csv", folder)
-    # This test is about tables, and drawing would take most of its time.
-    monkeypatch.setattr(Computation, "drawn_figures", lambda self: [])
     assert cli.main([*AUDIT, "results.csv", "--weighting", "task", "--targets", "coding"]) == 0
     expected = stored(folder / "out/results/audit")
     assert len(expected) == 30
@@ -53,12 +54,14 @@ def test_the_three_doors_give_identical_tables(checkout, monkeypatch):
         pd.read_csv(folder / "results.csv", dtype={"item": str}), **settings
     )
     for name in ("leaderboard", "pairs", "noise", "transfer"):
-        saved = read_table(folder / f"py/{name}.parquet")
-        pd.testing.assert_frame_equal(in_memory.table(name), saved, check_exact=True)
+        # Through Parquet, which gives every kind of list back as an array.
+        write_table(in_memory.table(name), folder / "frame.parquet", seed=0, settings={})
+        tables = read_table(folder / "frame.parquet"), read_table(folder / f"py/{name}.parquet")
+        pd.testing.assert_frame_equal(*tables, check_exact=True)
 
 
-def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout, monkeypatch):
-    monkeypatch.chdir(folder := checkout.folder)
+def test_mixing_audit_and_run_never_leaves_a_stale_result(checkout):
+    folder = checkout.folder
     board, source = folder / "out/results/audit/leaderboard.parquet", folder / "results.csv"
     code = folder / "workflow/evalclaims/analyses/ranking/steps.py"
     files = source, folder / "out/config.yaml", code

@@ -71,6 +71,7 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
+@cache
 def module_files(*names: str) -> list[Path]:
     """These modules, their packages, and all of the library that they import at any depth."""
     return with_imports([file for name in names for file in _files_of(name)])
@@ -86,6 +87,7 @@ def with_imports(files: Iterable[Path]) -> list[Path]:
     return sorted(found)
 
 
+@cache
 def _files_of(module: str) -> list[Path]:
     path = PACKAGE.parent.joinpath(*module.split("."))
     packages = [folder / "__init__.py" for folder in (path, path.parent)]
