@@ -63,6 +63,9 @@ ranking:
   above_chance: false
   # With more pairs than this, only those with the leader and between neighbours are stored.
   max_pairs: 20000
+  # What a claim about a pair is adjusted for. `stated`: the claims that you state, which is right
+  # if you stated them before you saw the results. `all_pairs`: every pair that you could have named.
+  adjust_claims: stated
 
 # How much trouble a claim must survive to be called supported. A claim can override these.
 tolerances:

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from evalclaims import InputError, audit, compare, pipeline_spread, read
+from evalclaims import InputError, audit, compare, pipeline_spread, read, verdicts
 from evalclaims.analyses.pipelines.cards import pipeline_cards
 from evalclaims.analyses.pipelines.grid import grid_of
 from evalclaims.analyses.pipelines.tables import pipeline_tables
 from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.calibration.pipelines import design
-from evalclaims.claims.verdict import judge_claims
+from evalclaims.claims.steps import judge_claims
 from evalclaims.config.claim import Tolerances
 from evalclaims.stats.sampling import Sample
 from tables import evidence_of, long
@@ -125,7 +125,7 @@ def test_pipelines_are_compared_on_shared_models_only():
     assert pair.gap_low == compare(table.query("model == 'a'"))["gap_low"].item()
     found = verdict(table, better_pipeline="new", than="old")
     assert (found.verdict, found.high) == ("contradicted", -pair.gap_low)
-    assert "raw means" in found.sentence
+    assert "raw means" in found.notes[-1]
 
 
 def test_these_models_and_models_in_general_get_separate_answers():
@@ -178,7 +178,8 @@ def test_the_model_leaderboard_is_tool_free():
 def test_a_claim_that_another_pipeline_overturns_is_fragile():
     table = systems({"a/x": right(0.9), "b/x": right(0.6), "a/y": right(0.5), "b/y": right(0.55)})
     for claim in ({"better": "a", "than": "b"}, {"model": "a", "at_least": 0.6}):
-        found = verdict(table, **claim)
+        assert verdict(table, **claim).verdict == "contradicted"  # under the least favourable
+        found = verdicts(table, [claim], pipelines={"baseline": "x"}).iloc[0]
         assert (found.verdict, found.overturned_by) == ("fragile", ["another pipeline"])
         fixed = TOLERANCES.model_copy(update={"other_pipelines": False})
         assert verdict(table, fixed, **claim, pipeline="x").verdict == "supported"
@@ -194,12 +195,12 @@ def test_items_with_images_are_scored_apart(tmp_path):
 
 def test_models_that_share_no_pipeline_are_not_told_apart():
     table = systems({"a/x": right(0.9), "b/y": right(0.5)})
-    assert verdict(table, better="a", than="b").overturned_by == ["another pipeline"]
+    assert verdict(table, better="a", than="b").undecided == ["another pipeline"]
     found = verdict(table, better="a [x]", than="b [y]")
     assert (found.verdict, found.about) == ("supported", "these two systems")
 
 
-def test_pipelines_that_differ_by_task_are_judged_at_each_tasks_worst():
+def test_pipelines_that_differ_by_task_are_judged_task_by_task():
     task = np.repeat(["s", "t"], 500)
     uneven = {p: np.where(task == t, right(0.4), right(0.9)) for p, t in ("xs", "yt")}
     scores = {"a/x": uneven["x"], "a/y": uneven["y"], "a/z": right(0.8)}
@@ -209,7 +210,9 @@ def test_pipelines_that_differ_by_task_are_judged_at_each_tasks_worst():
         judge_claims(evidence_of(table, claims=claims, pipelines={"by_task": by})).iloc[0]
         for by in (False, True)
     ]
-    assert [row.under_pipeline for row in found] == pytest.approx([0.15, -0.1])
+    assert (found[0].estimate, found[0].under_pipeline) == pytest.approx((0.15, 0.15))
+    assert "another pipeline" in found[1].undecided
+    assert verdict(table, better="a", than="b", per="task").estimate == pytest.approx(-0.1)
     own = table.assign(pipeline=table["task"] + table["pipeline"]).query(
         "pipeline not in ('ty', 'tz')"
     )
@@ -220,7 +223,8 @@ def test_low_coverage_neither_supports_nor_overturns_a_pipeline():
     table = systems({"a/old": right(0.5), "a/new": right(0.9)[:200]})
     assert verdict(table, better_pipeline="new", than="old").overturned_by == ["missing items"]
     table = systems({"a/old": right(0.5), "a/new": right(0.9), "stub/old": [1], "stub/new": [0]})
-    assert verdict(table, better_pipeline="new", than="old").verdict == "supported"
+    found = verdict(table, better_pipeline="new", than="old")
+    assert (found.estimate, found.undecided) == (pytest.approx(0.4), ["another model"])
 
 
 def test_runs_of_one_model_are_paired_and_their_noise_is_no_spread():

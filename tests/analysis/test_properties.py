@@ -11,7 +11,7 @@ from evalclaims.analyses.label_noise.steps import measure_noise
 from evalclaims.analyses.label_noise.sweep import noise_sweep
 from evalclaims.analyses.pipelines.steps import compare_pipelines
 from evalclaims.analyses.task_mix.reweighting import reweighting_sweep
-from evalclaims.claims.verdict import judge_claims
+from evalclaims.claims.steps import judge_claims
 from evalclaims.stats.contrasts import Contrasts, TaskGaps
 from evalclaims.stats.estimates import sampled
 from evalclaims.stats.kernels.pairs import pair_estimates

@@ -1,101 +1,175 @@
 """Each verdict, on tables built to deserve it."""
 
+import doctest
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
-from evalclaims import InputError
-from evalclaims.claims.verdict import judge_claims
+from checkout import ROOT
+from evalclaims import InputError, compare, verdicts
+from evalclaims.claims import steps
 from evalclaims.evidence import Evidence
 from evalclaims.sources.testbed.classifiers import predict, train
 from evalclaims.sources.testbed.data import generate
 from evalclaims.sources.testbed.leak import tune_leak
 from evalclaims.sources.testbed.results import results_table
-from tables import evidence_of, long
+from tables import long
 
 BETTER = {"better": "A", "than": "B"}
+NO_WORSE = {"no_worse": "A", "than": "B", "margin": 0.05}
+SAME = {"equivalent": "A", "to": "B", "margin": 0.05}
 
 
-def accuracies(a, b, n=1000, **columns):
-    """Two tasks of n items each, with exactly these accuracies."""
-    scores = {
-        m: np.concatenate([np.arange(n) < p * n for p in ps]) for m, ps in (("A", a), ("B", b))
-    }
-    return long(scores, task=np.repeat(["x", "y"], n), **columns)
+def accuracies(a, b=(0.7, 0.7), n=1000, others=(), **columns):
+    """Tasks of n items each, with exactly these accuracies."""
+    models = {"A": a, "B": b, **dict(others)}
+    scores = {m: np.concatenate([np.arange(n) < p * n for p in ps]) for m, ps in models.items()}
+    return long(scores, task=np.repeat([*"xyzuvw"[: len(a)]], n), **columns)
 
 
-def judge(table, *claims):
-    return judge_claims(evidence_of(table, claims=list(claims))).iloc[0]
+def judge(table, *claims, **settings):
+    return verdicts(table, list(claims), **settings).iloc[0]
 
 
 @pytest.mark.parametrize(
-    ("a", "claim", "verdict", "overturned_by"),
+    ("a", "claim", "verdict", "checks"),
     [
         ((0.8, 0.8), BETTER, "supported", []),
         ((0.6, 0.6), BETTER, "contradicted", []),
         ((0.702, 0.7), BETTER, "unresolved", []),
         ((0.95, 0.55), BETTER, "fragile", ["task mix"]),
+        ((0.9, 0.655), BETTER, "conditional", ["task mix"]),
         ((0.95, 0.55), BETTER | {"tolerances": {"task_mix": 1.1}}, "supported", []),
         ((0.95, 0.55), BETTER | {"weighting": {"y": 1}}, "contradicted", []),
-        ((0.708, 0.708), BETTER, "fragile", ["unflagged flaws"]),
-        ((0.72, 0.72), BETTER | {"tolerances": {"label_flips": 0.45}}, "fragile", ["label flips"]),
+        ((0.95, 0.55), BETTER | {"tasks": ["x"]}, "supported", []),
+        ((0.95, 0.55), BETTER | {"per": "task"}, "contradicted", []),
+        ((0.8, 0.702), BETTER | {"per": "task"}, "unresolved", []),
+        (
+            (0.72, 0.72),
+            BETTER | {"tolerances": {"flawed_fraction": 0.05}},
+            "fragile",
+            ["unflagged flaws"],
+        ),
+        ((0.8, 0.8), BETTER | {"margin": 0.05}, "supported", []),
+        ((0.8, 0.8), BETTER | {"margin": 0.15}, "contradicted", []),
+        ((0.69, 0.69), NO_WORSE, "supported", []),
+        ((0.65, 0.65), NO_WORSE, "unresolved", []),
+        ((0.6, 0.6), NO_WORSE, "contradicted", []),
+        ((0.85, 0.55), NO_WORSE, "fragile", ["task mix"]),
+        ((0.71, 0.71), SAME, "supported", []),
+        ((0.8, 0.8), SAME, "contradicted", []),
+        ((0.6, 0.6), SAME, "contradicted", []),
         ((0.9, 0.9), {"model": "A", "at_least": 0.8}, "supported", []),
-        ((0.9, 0.9), {"model": "A", "at_least": 0.87}, "fragile", ["label flips"]),
+        ((0.9, 0.9), {"model": "A", "at_least": 0.87}, "conditional", ["label flips"]),
         ((0.9, 0.9), {"model": "A", "at_least": 0.9}, "unresolved", []),
         ((0.9, 0.9), {"model": "A", "at_least": 0.95}, "contradicted", []),
         ((0.9, 0.5), {"model": "A", "at_least": 0.65}, "fragile", ["task mix"]),
-        ((0.9, 0.5), {"model": "A", "at_least": 0.65, "weighting": {"y": 1}}, "contradicted", []),
         ((0.1, 0.1), {"model": "A", "at_most": 0.2}, "supported", []),
-        ((0.1, 0.1), {"model": "A", "at_most": 0.13}, "fragile", ["label flips"]),
+        ((0.02, 0.02), {"model": "A", "at_most": 0.05}, "fragile", ["label flips"]),
         ((0.1, 0.5), {"model": "A", "at_most": 0.35}, "fragile", ["task mix"]),
         ((0.1, 0.1), {"model": "A", "at_most": 0.05}, "contradicted", []),
     ],
 )
-def test_verdicts(a, claim, verdict, overturned_by):
-    found = judge(accuracies(a, (0.7, 0.7)), claim)
-    assert (found.verdict, found.overturned_by) == (verdict, overturned_by)
+def test_verdicts(a, claim, verdict, checks):
+    found = judge(accuracies(a), claim)
+    assert (found.verdict, found.overturned_by or found.undecided) == (verdict, checks)
 
 
 def test_the_deciding_numbers():
-    found = judge(accuracies((0.9, 0.5), (0.7, 0.7)), {"model": "A", "at_least": 0.6})
+    found = judge(accuracies((0.9, 0.5)), {"model": "A", "at_least": 0.6})
     assert (found.under_flips, found.under_leak) == pytest.approx((0.9 * 0.7 + 0.05, 0.69 / 0.99))
     assert found.under_mix == pytest.approx(0.2 * 0.9 + 0.8 * 0.5)
-    assert "names no construct or domain" in found.sentence
+    assert found.notes == ["The claim names no construct or domain."]
     assert "readiness for deployment" in found.not_checked[-1]
 
 
-def test_a_lead_that_rests_on_flagged_or_missing_items_is_fragile():
+def test_p_values_are_scipys_and_are_adjusted_over_the_stated_claims():
+    table = accuracies((0.76,), (0.7,), n=200, others={f"m{i}": (0.7,) for i in range(20)})
+    found = verdicts(table, [BETTER, {"model": "A", "at_least": 0.7}])
+    expected = [2 * 0.5**12, 2 * stats.binom.sf(151, 200, 0.7)]
+    assert list(found["p_value"]) == pytest.approx(expected, rel=1e-2)
+    assert list(found["p_adjusted"]) == pytest.approx([2 * expected[0], expected[1]], rel=1e-2)
+    assert "only if it was stated before" in found["sentence"][0]
+    assert judge(table, BETTER, adjust_claims="all_pairs").verdict == "unresolved"
+
+
+def test_what_is_shown_is_just_what_the_checks_pass():
+    table, claim = accuracies((0.9, 0.68, 0.75), (0.7,) * 3), BETTER | {"margin": 0.03}
+    found = judge(table, claim)
+    off = {"task_mix": 1, "flawed_fraction": 0, "label_flips": 0}
+    shown = found.mix_factor_shown, found.flawed_fraction_shown, found.flip_rate_shown
+    for key, level in zip(off, shown, strict=True):
+        assert judge(table, claim, tolerances=off | {key: level}).verdict == "supported"
+        assert judge(table, claim, tolerances=off | {key: 1.03 * level}).verdict == "conditional"
+
+
+def test_the_scan_of_weightings_agrees_with_every_vertex():
+    rng, task = np.random.default_rng(0), np.repeat([*"abcd"], [100, 200, 400, 800])
+    table = long({"A": rng.random(1500) < 0.8, "B": rng.random(1500) < 0.7}, task=task)
+    factor = judge(table, BETTER, weighting="task").mix_factor_shown
+
+    def lowest(factor):
+        vertices = (
+            dict(zip("abcd", row, strict=True)) for row in product([factor, 1 / factor], repeat=4)
+        )
+        return min(compare(table, weights, confidence=0.9)["gap_low"][0] for weights in vertices)
+
+    assert lowest(factor) > 0 > lowest(1.05 * factor)
+
+
+def test_best_must_beat_each_rival():
+    table = accuracies((0.8, 0.8), others={"C": (0.799, 0.8)})
+    assert judge(table, {"best": "A"}).verdict == "unresolved"
+    assert judge(table, {"best": "B"}).verdict == "contradicted"
+    assert judge(table[table["model"] != "C"], {"best": "A"}).verdict == "supported"
+
+
+def test_the_default_claim_needs_the_first_to_beat_every_rival():
+    # A is surely ahead of its twin B, but not of the unrelated C.
+    a = np.arange(200) < 140
+    table = long({"A": a, "B": np.arange(200) < 132, "C": np.arange(200)[::-1] < 130})
+    assert judge(table, BETTER).p_adjusted < 0.05
+    assert (judge(table).claim, judge(table).verdict) == ("A is better than B", "unresolved")
+
+
+def test_a_lead_that_rests_on_flagged_or_missing_items_is_not_supported():
     leaked = np.where((np.arange(2000) % 1000) // 100 == 7, "leak", None)
-    assert judge(accuracies((0.8, 0.8), (0.7, 0.7), flaw=leaked), BETTER).overturned_by == [
-        "flagged flaws"
-    ]
-    table = accuracies((0.8, 0.8), (0.7, 0.7))
+    assert judge(accuracies((0.8, 0.8), flaw=leaked), BETTER).undecided == ["flagged flaws"]
+    table = accuracies((0.8, 0.8))
     table.loc[(table["model"] == "A") & (table.index % 2 == 0), "score"] = np.nan
     assert judge(table, BETTER).overturned_by == ["missing items"]
 
 
-def test_the_default_claim_and_what_it_is_about():
-    table = accuracies((0.6, 0.6), (0.7, 0.7))
-    assert (judge(table).claim, judge(table).about) == (
-        "B is better than A",
-        "these two fitted models",
-    )
-    runs = pd.concat([table.assign(replicate=run) for run in range(5)])
-    assert "methods" in judge(runs).about
+def test_a_claim_is_about_methods_only_with_replicates():
+    table = accuracies((0.6, 0.6))
+    assert judge(table).about == "these two fitted models"
+    assert "methods" in judge(pd.concat([table.assign(replicate=run) for run in range(5)])).about
 
 
 @pytest.mark.parametrize(
     ("claim", "message"),
     [
         ({"better": "a", "than": "B"}, r"claims\[0\]: there is no model 'a'. The nearest is 'A'"),
-        ({"model": "A", "at_least": 85}, "on the scale of the scores"),
+        ({"model": "A", "at_least": 85}, "not on the scale of the scores"),
         ({"model": "A"}, "is not a claim"),
         ({"model": "A", "at_least": 0.5, "constuct": "x"}, "nearest is 'construct'"),
+        ({"no_worse": "A", "than": "B"}, "needs a `margin`"),
+        (NO_WORSE | {"margin": 1}, "one point is 0.01"),
+        (BETTER | {"tasks": ["xx"]}, "no task or group 'xx'"),
     ],
 )
 def test_bad_claims_are_refused(claim, message):
     with pytest.raises(InputError, match=message):
-        judge(accuracies((0.8, 0.8), (0.7, 0.7), n=10), claim)
+        judge(accuracies((0.8, 0.8), n=10), claim)
+
+
+def test_the_docstring_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testmod(steps)
+    assert (failed, tried > 0) == (0, True)
 
 
 def test_the_default_claims_show_the_papers_lesson(defaults):
@@ -107,7 +181,7 @@ def test_the_default_claims_show_the_papers_lesson(defaults):
         name: testbed.classifiers[name] for name in ("Logistic C=0.6", "RBF SVM gamma=0.2", "1-NN")
     }
     results = results_table(predict(train(data, specs, defaults.seed), data), data, 1e-6)
-    claims = judge_claims(Evidence(benchmark, lambda: results))
+    claims = steps.judge_claims(Evidence(benchmark, lambda: results))
     assert list(claims["verdict"]) == ["supported", "fragile", "contradicted"]
     assert claims["overturned_by"][1] == ["label flips"]
     assert 0 < claims["contamination_needed"][2] < 0.75

@@ -2,8 +2,8 @@ import csv
 import io
 
 import pandas as pd
-from evalclaims.cli import main
 
+from evalclaims.cli import main
 from evalclaims.data.store import write_table
 from evalclaims.report.export import as_csv, as_latex, as_markdown
 

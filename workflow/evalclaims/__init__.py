@@ -18,6 +18,7 @@ _EXPORTS = {
     "read_votes": "sources.votes",
     "tipping_points": "analyses.task_mix.tipping",
     "transfer": "analyses.transfer.tables",
+    "verdicts": "claims.steps",
     "votes_from_scores": "analyses.ratings.judges",
 }
 __all__ = list(_EXPORTS)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from evalclaims import outputs
 from evalclaims.computation import Computation
-from evalclaims.config.benchmark import Benchmark, Ranking, Scoring
+from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.atomic import write_text
 from evalclaims.errors import InputError, require_known
@@ -124,14 +124,7 @@ def _settings(results: Any, claims: Any, given: dict[str, Any]) -> Benchmark:
         if key in given:
             raise InputError(f"`{key}` is for a config", "Pass the results first", "audit")
     require_known(given.get("kind", "results"), outputs.RAW_TABLES, "kind", "audit")
-    for section, kind in (("scoring", Scoring), ("ranking", Ranking)):
-        own = {key: given.pop(key) for key in kind.model_fields if key in given}
-        if isinstance(own.get("weighting"), pd.Series):
-            own["weighting"] = own["weighting"].to_dict()
-        given[section] = {**given.get(section, {}), **own}
     if isinstance(results, pd.DataFrame):
         results = "DataFrame"
     paths = [str(path) for path in (results if isinstance(results, list | tuple) else [results])]
-    return load_benchmark(
-        {"name": "audit", "path": paths, "claims": claims or [], **given}, "audit"
-    )
+    return load_benchmark({"path": paths, "claims": claims or [], **given}, "audit")

@@ -15,6 +15,7 @@ from evalclaims.stats.label_flips import LabelFlips, label_flips_of
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.scale import scale_of
 from evalclaims.stats.standings import Standings
+from evalclaims.stats.units import Units
 from evalclaims.stats.weights import Weighting, task_mix
 
 
@@ -60,6 +61,10 @@ class Evidence:
         """The scores that are ranked: above chance, if the settings ask for that."""
         raw = self.raw_sample
         return raw.above_chance() if self.settings.ranking.above_chance else raw
+
+    @cached_property
+    def units(self) -> Units:
+        return Units(bool(self.results.attrs.get("lower_is_better")), self.sample.scale.ends)
 
     @cached_property
     def standings(self) -> Standings:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from evalclaims.calibration.tally import Outcome, Scenario
 from evalclaims.calibration.truths import latent, marks
-from evalclaims.claims.verdict import judge_claims
+from evalclaims.claims.steps import judge_claims
 from evalclaims.config.claim import Claim, Tolerances
 from evalclaims.config.load import load_config
 from evalclaims.evidence import Evidence

@@ -1,5 +1,154 @@
-"""The steps that the package declares."""
+"""The table of verdicts."""
 
-from evalclaims.claims.verdict import judge_claims
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-__all__ = ["judge_claims"]
+import numpy as np
+import pandas as pd
+
+from evalclaims.claims import wording
+from evalclaims.claims.background import background
+from evalclaims.claims.checks import FLAGGED, FLIPS, LEAK, MISSING, MIX, PIPELINE, Outcome
+from evalclaims.claims.proven import items_to_settle, shown_levels
+from evalclaims.claims.regions import is_negated, threshold_direction
+from evalclaims.claims.verdict import Judgement, judge, judge_top_two
+from evalclaims.config.benchmark import Ranking, Scoring
+from evalclaims.config.load import load_benchmark
+from evalclaims.data.facts import Facts, skipped
+from evalclaims.errors import require_known
+from evalclaims.evidence import Evidence
+from evalclaims.sources.notes import InputWarning
+from evalclaims.stats.units import plain
+from evalclaims.stats.weights import Weighting
+
+COLUMNS = (
+    "claim kind verdict sentence estimate low high p_adjusted threshold score_benchmark about "
+    "overturned_by not_checked construct domain p_flip under_flips under_mix under_leak "
+    "on_sound_items with_missing_items under_pipeline contamination_needed "
+    "general_gap general_low general_high general_p_adjusted "
+    "p_value undecided mix_factor_shown flawed_fraction_shown flip_rate_shown items_needed notes"
+).split()
+_SETTINGS = (
+    "tolerances",
+    "pipelines",
+    "seed",
+    "scoring",
+    "ranking",
+    *Scoring.model_fields,
+    *Ranking.model_fields,
+)
+_STRESSED = {
+    FLIPS: "under_flips",
+    MIX: "under_mix",
+    LEAK: "under_leak",
+    FLAGGED: "on_sound_items",
+    MISSING: "with_missing_items",
+    PIPELINE: "under_pipeline",
+}
+
+
+def verdicts(
+    results: pd.DataFrame,
+    claims: Sequence[Mapping[str, Any]] | None = None,
+    weighting: Weighting = None,
+    **settings: Any,
+) -> pd.DataFrame:
+    """A row per claim, with its verdict and how far it is proven.
+
+    Parameters
+    ----------
+    results : DataFrame
+        A results table, as `read` returns it.
+    claims : list of dict, optional
+        As in docs/claims.md. By default, that the first model beats the second.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+    **settings
+        `tolerances`, `pipelines`, `seed`, and the keys of `scoring` and `ranking`.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> results = evalclaims.read("examples/results.csv")
+    >>> evalclaims.verdicts(results, [{"better": "atlas-70b", "than": "dune-3b"}])["verdict"][0]
+    'supported'
+    """
+    for key in settings:
+        require_known(key, _SETTINGS, "setting", "verdicts")
+    given = {"claims": claims or [], "weighting": weighting, **settings}
+    table = judge_claims(Evidence(load_benchmark(given, "verdicts"), lambda: results))
+    for text in Facts.of(table).warnings:
+        warnings.warn(text, InputWarning, stacklevel=2)
+    return table
+
+
+def judge_claims(evidence: Evidence) -> pd.DataFrame:
+    claims = evidence.settings.claims
+    if claims:
+        judgements = judge(evidence, claims)
+    elif top_two := judge_top_two(evidence):
+        judgements = [top_two]
+    else:
+        return skipped(COLUMNS, "There is no second ranked model: state a claim under `claims`.")
+    table = pd.DataFrame([_row(one, evidence) for one in judgements]).reindex(columns=COLUMNS)
+    negated = [_negated(one) for one in judgements if is_negated(one.claim, evidence)]
+    return Facts(warnings=negated).onto(table)
+
+
+def _negated(judgement: Judgement) -> str:
+    claim = judgement.claim
+    threshold = getattr(claim, claim.form)
+    other = "at_most" if claim.form == "at_least" else "at_least"
+    return (
+        f"Lower is better, so `{claim.form}: {plain(threshold)}` is taken to be about the negated "
+        f"scores. In your own units that is `{other}: {plain(-threshold)}`."
+    )
+
+
+def _row(judgement: Judgement, benchmark: Evidence) -> dict[str, Any]:
+    claim, contrast, checks = judgement.claim, judgement.headline, judgement.checks
+    shown, items = shown_levels(judgement), items_to_settle(judgement)
+    # A score is given as its threshold was. A gap above 0 is always a lead.
+    direction = 1 if contrast.is_gap else threshold_direction(claim, benchmark)
+    low, high = (
+        direction * limit + 0.0 for limit in contrast.interval(judgement.tail)[::direction]
+    )
+
+    def named(outcome: Outcome) -> list[str]:
+        return [check.name for check in checks if check.outcome is outcome and judgement.holds]
+
+    unmade = [c for c in checks if c.outcome in (Outcome.SKIPPED, Outcome.NOT_MADE)]
+    row = {
+        "claim": wording.claim_text(claim, benchmark.units),
+        "kind": judgement.statement.kind,
+        "verdict": judgement.verdict,
+        "sentence": wording.sentence(
+            judgement, shown, items, stated=bool(benchmark.settings.claims)
+        ),
+        "estimate": direction * contrast.value + 0.0,
+        "low": low,
+        "high": high,
+        "p_value": judgement.p_value,
+        "p_adjusted": judgement.p_adjusted,
+        "overturned_by": named(Outcome.OVERTURNED),
+        "undecided": named(Outcome.OPEN) + named(Outcome.NOT_MADE),
+        "not_checked": [f"{check.name} ({check.reason})" for check in unmade],
+        "mix_factor_shown": shown[MIX],
+        "flawed_fraction_shown": shown[LEAK],
+        "flip_rate_shown": shown[FLIPS],
+        "items_needed": np.ceil(items),
+        **background(judgement),
+    }
+    for check in checks:
+        if check.name in _STRESSED and check.contrast:
+            row[_STRESSED[check.name]] = direction * check.contrast.to_value(check.slack.estimate)
+    if not contrast.is_gap:
+        row["threshold"] = getattr(claim, claim.form)
+        row["score_benchmark"] = direction * benchmark.sample.score[contrast.rows[0]]
+        if not claim.weighting:
+            row["not_checked"].append("the target domain's task mix (give `weighting`)")
+        row["not_checked"] += [
+            "whether the items measure the construct",
+            "readiness for deployment, which no benchmark score shows",
+        ]
+    return row

@@ -24,6 +24,7 @@ class Ranking(Strict):
     confidence: float = Field(ge=0.5, lt=1)
     above_chance: bool
     max_pairs: NonNegativeInt
+    adjust_claims: Literal["stated", "all_pairs"]
 
 
 _DECLARED: dict[str, Any] = {name: kind for one in ANALYSES for name, kind in one.settings.items()}

@@ -7,7 +7,7 @@ from typing import Any, Self
 import yaml
 from pydantic import Field, NonNegativeInt, model_validator
 
-from evalclaims.config.benchmark import Benchmark, Sections
+from evalclaims.config.benchmark import Benchmark, Ranking, Scoring, Sections
 from evalclaims.config.strict import Strict, merged, validated
 from evalclaims.errors import InputError, listing
 from evalclaims.layout import DEFAULTS
@@ -61,9 +61,18 @@ def load_config(given: Mapping[str, Any]) -> Config:
 
 
 def load_benchmark(given: Mapping[str, Any], caller: str) -> Benchmark:
-    """One benchmark over the defaults, for a function that takes its keys as arguments."""
-    entry, config = dict(given), _defaults()
+    """One benchmark over the defaults, for a function that takes its keys as arguments.
+
+    The keys of `scoring` and `ranking` may stand by themselves.
+    """
+    entry, config = {"name": "audit", "path": "DataFrame", **given}, _defaults()
     config["seed"] = entry.pop("seed", config["seed"])
+    if hasattr(entry.get("weighting"), "to_dict"):  # a pandas Series
+        entry["weighting"] = entry["weighting"].to_dict()
+    for section, kind in (("scoring", Scoring), ("ranking", Ranking)):
+        own = {key: entry.pop(key) for key in kind.model_fields if key in entry}
+        stated = {key: value for key, value in own.items() if value is not None}
+        entry[section] = merged(entry.get(section, {}), stated)
     return validated(Benchmark, _inherited(config, entry), caller)
 
 

@@ -7,8 +7,8 @@ from evalclaims.data.codes import encode
 from evalclaims.data.table import present, system_names
 from evalclaims.errors import InputError, listing, require_known, suggestion
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import ReadOptions
-from evalclaims.sources.tables.headers import METRICS, matching, plain
+from evalclaims.sources.options import ReadOptions, matching
+from evalclaims.sources.tables.headers import METRICS, plain
 
 # Logs round the scores they state, some to four decimals.
 STATED_TOLERANCE = 1e-4

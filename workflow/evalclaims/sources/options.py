@@ -1,6 +1,8 @@
 """The options of `read`, which are also the keys of a source in the config."""
 
 import codecs
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
@@ -97,3 +99,13 @@ class VoteOptions(ReadOptions):
 
 class VoteSource(VoteOptions, Source):
     """Files of pairwise votes."""
+
+
+def matching(patterns: Iterable[str], names: Iterable[str]) -> list[str]:
+    """The names that a pattern stands for: itself, or any that it matches with * and ?."""
+    patterns = list(patterns)
+    return [
+        name
+        for name in names
+        if any(name == p or fnmatchcase(name, p.replace("[", "[[]")) for p in patterns)
+    ]

@@ -19,11 +19,11 @@ from evalclaims.sources.logs.detect import companions, read_logs
 from evalclaims.sources.logs.pipelines import without_idle_filters
 from evalclaims.sources.metrics import choose_level, choose_metric
 from evalclaims.sources.notes import InputWarning, Notes, keep_earlier_notes
-from evalclaims.sources.options import ReadOptions, Source
+from evalclaims.sources.options import ReadOptions, Source, matching
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.scales import check_one_scale, orient, rescale
 from evalclaims.sources.tables import cells
-from evalclaims.sources.tables.headers import SUMMARIES, matching, plain
+from evalclaims.sources.tables.headers import SUMMARIES, plain
 from evalclaims.sources.tables.rows import filtered, read_rows
 
 # In a folder, files with other endings (a licence, a script, a picture) are passed over.

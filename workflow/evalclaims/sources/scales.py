@@ -6,8 +6,7 @@ import pandas as pd
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import ReadOptions, Scale
-from evalclaims.sources.tables.headers import matching
+from evalclaims.sources.options import ReadOptions, Scale, matching
 
 
 def rescale(rows: pd.DataFrame, scale: Scale | dict[str, Scale] | None) -> pd.DataFrame:

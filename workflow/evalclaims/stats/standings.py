@@ -102,6 +102,9 @@ class Standings:
         row, column, count = np.minimum(a, b), np.maximum(a, b), len(self.sample.scores.values)
         return row * (2 * count - row - 1) // 2 + column - row - 1
 
+    def p_adjusted(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return self.tests[2][self._place(a, b)]
+
     def contrasts(self, a: np.ndarray, b: np.ndarray) -> Contrasts:
         """As `Contrasts.of`, from the pairs already tested."""
         if self.crowded:
@@ -155,7 +158,7 @@ class Standings:
 
     def pair_table(self, pairs: Contrasts) -> pd.DataFrame:
         sample, table = self.sample, pairs.table()
-        adjusted, too_few = self.tests[2][self._place(pairs.a, pairs.b)], table.pop("too_few")
+        adjusted, too_few = self.p_adjusted(pairs.a, pairs.b), table.pop("too_few")
         note = sample.interval_notes(table["gap_low"], too_few).replace("", None)
         table = table.assign(
             p_adjusted=adjusted,

@@ -9,6 +9,6 @@ from evalclaims.evidence import Evidence
 
 def rank_models(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     settings, standings = evidence.settings, evidence.standings
-    claimed = claimed_pairs(evidence.sample, settings.claims)
+    claimed = claimed_pairs(evidence.scores, settings.claims)
     pairs = standings.pairs(settings.ranking.max_pairs, claimed)
     return standings.board(), pairs, replicate_ranks(evidence.sample)

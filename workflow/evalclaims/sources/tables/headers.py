@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.errors import InputError, listing, suggestion
@@ -60,16 +59,6 @@ def find_column(name: str, columns: Iterable[str], option: str) -> str:
     if len(matches) != 1:
         raise InputError(f"there is no column {name!r}", suggestion(name, columns), place=option)
     return matches[0]
-
-
-def matching(patterns: Iterable[str], names: Iterable[str]) -> list[str]:
-    """The names that a pattern stands for: itself, or any that it matches with * and ?."""
-    patterns = list(patterns)
-    return [
-        name
-        for name in names
-        if any(name == p or fnmatchcase(name, p.replace("[", "[[]")) for p in patterns)
-    ]
 
 
 def recognise(columns: list[str], options: ReadOptions) -> dict[str, list[str]]:

@@ -5,8 +5,9 @@ import pandas as pd
 
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.notes import Notes
+from evalclaims.sources.options import matching
 from evalclaims.sources.tables.cells import as_numbers, column_kind, decimal_mark
-from evalclaims.sources.tables.headers import SUMMARIES, find_column, matching, plain
+from evalclaims.sources.tables.headers import SUMMARIES, find_column, plain
 
 # A name with one of these words is suspect; a name made only of these and fillers is metadata.
 _TELLTALE = SUMMARIES | set(

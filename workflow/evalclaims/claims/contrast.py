@@ -1,0 +1,208 @@
+"""The signed contrast, of which every claim is made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import special
+
+from evalclaims.analyses.pipelines.effects import averaged
+from evalclaims.stats.contrasts import Contrasts, TaskGaps
+from evalclaims.stats.sampling import Sample
+
+PAIR = np.array([0]), np.array([1])
+# Limits lose their precision in tails smaller than this.
+SMALLEST_TAIL = 1e-12
+# The size of a task whose score is assumed and not measured, so that it adds no error.
+_NO_ERROR = 1e12
+
+
+class Slack(NamedTuple):
+    """How far inside its region a contrast lies, with one-sided limits. Below 0 is outside."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+class Tails(NamedTuple):
+    """The chances that a lower limit, and an upper one, may be wrong."""
+
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A score or a gap that must lie above `line`, or below it if `sign` is -1.
+
+    The sample holds just the systems concerned, with their scores as given. For a gap, the first
+    half of its rows is set against the second: one row each, unless pipelines are compared.
+    """
+
+    sample: Sample
+    names: tuple[str, ...]  # of what is scored, or of the gap's two sides
+    line: float
+    sign: int
+    above_chance: bool = False
+    after_flip: np.ndarray | None = None  # like the scores: each one's mean once its label flips
+    task: str | None = None  # if it is one of a claim's tasks
+    variant: str = ""  # the pipeline, or the model, that tells it from `variants`
+    variants: tuple["Contrast", ...] = ()  # the same under other pipelines, or on single models
+    picked_from: int = 1  # if it was chosen as the least favourable, among how many
+    rows: tuple[int, ...] = ()  # of its systems in the whole matrix
+    swing: float = 1  # as in Contrasts.of
+
+    @property
+    def is_gap(self) -> bool:
+        return len(self.names) == 2
+
+    @cached_property
+    def measured(self) -> Sample:
+        """The one or two rows that are compared."""
+        sample = self.sample.above_chance() if self.above_chance else self.sample
+        rows = np.arange(len(sample.scores.values))
+        return (
+            averaged(sample, [(rows[: len(rows) // 2], rows[len(rows) // 2 :])])
+            if len(rows) > 2
+            else sample
+        )
+
+    @cached_property
+    def gap(self) -> Contrasts:
+        return Contrasts.of(self.measured, *PAIR, self.swing)
+
+    @cached_property
+    def by_task(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each task's slack, and its weight."""
+        if self.is_gap:
+            gaps = TaskGaps.of(self.measured, *PAIR)
+            values, weights = gaps.gaps[0], gaps.weights[0]
+        else:
+            means, counts = self.measured.scores.by_task
+            values, weights = means[0], self.measured.mix.shares(counts)[0]
+        return self.sign * (values - self.line), weights
+
+    @property
+    def value(self) -> float:
+        return float(self.gap.gap[0] if self.is_gap else self.measured.score[0])
+
+    @property
+    def items(self) -> float:
+        return float((self.gap if self.is_gap else self.measured).estimate.n[0])
+
+    @property
+    def too_few(self) -> bool:
+        """Whether its interval may be too narrow."""
+        few = self.gap.too_few if self.is_gap else self.measured.score_intervals()["too_few"]
+        return bool(few[0])
+
+    @property
+    def complete(self) -> bool:
+        return bool((self.sample.coverage >= 1).all())
+
+    def interval(self, tail: float) -> tuple[float, float]:
+        """Limits of the value, each of which is wrong with a chance of `tail`."""
+        if self.is_gap:
+            low, high = self.gap.interval(2 * tail)
+            return float(low[0]), float(high[0])
+        if self._extremes is None:
+            return np.nan, np.nan
+        lowest, highest = self._extremes
+        return (
+            float(lowest.score_intervals(2 * tail)["score_low"][0]),
+            float(highest.score_intervals(2 * tail)["score_high"][0]),
+        )
+
+    @cached_property
+    def _extremes(self) -> tuple[Sample, Sample] | None:
+        """A score that lacks a task, or much of the benchmark, could be anything on the rest."""
+        sample = self.sample
+        if sample.ranked[0] and sample.scores.by_task[1].all():
+            return self.measured, self.measured
+        if sample.scale.ends is None or np.isnan(self.value):
+            return None
+        return self.filled(1).measured, self.filled(-1).measured
+
+    def to_slack(self, value: float) -> float:
+        return self.sign * (value - self.line)
+
+    def to_value(self, slack: float) -> float:
+        return self.line + self.sign * slack
+
+    def slack_low(self, tail: float) -> float:
+        return self.to_slack(self.interval(tail)[0 if self.sign > 0 else 1])
+
+    def slack_high(self, tail: float) -> float:
+        return self.to_slack(self.interval(tail)[1 if self.sign > 0 else 0])
+
+    def slack(self, tails: Tails) -> Slack:
+        return Slack(
+            self.to_slack(self.value), self.slack_low(tails.low), self.slack_high(tails.high)
+        )
+
+    @cached_property
+    def one_sided_p(self) -> float:
+        """The least tail at which the interval leaves the line. NaN if there is no interval."""
+        if np.isnan(self.interval(0.25)).any():
+            return np.nan
+        if self.is_gap and self.line == 0:
+            return float(self.gap.p_value[0]) / 2
+
+        def clears(z: float) -> bool:
+            low, high = self.interval(special.ndtr(-z))
+            return low > self.line or high < self.line
+
+        return float(special.ndtr(-largest(clears, 0, -special.ndtri(SMALLEST_TAIL), steps=16)))
+
+    def on_items(self, items: np.ndarray) -> Self:
+        after = None if self.after_flip is None else self.after_flip[:, items]
+        variants = tuple(other.on_items(items) for other in self.variants)
+        return replace(
+            self, sample=self.sample.restrict(items), after_flip=after, variants=variants
+        )
+
+    def reweighted(self, weights: np.ndarray) -> Self:
+        """With these weights for the tasks, each of which is then a stratum."""
+        mix = replace(self.measured.mix, weights=weights, pooled=False)
+        return replace(self, sample=replace(self.measured, mix=mix), above_chance=False)
+
+    def flipped(self, share: float) -> Self:
+        """As expected once a share of the labels is flipped."""
+        assert self.after_flip is not None
+        scores, moved = self.sample.scores, share * self.after_flip
+        runs = [
+            replace(r, values=(1 - share) * r.values + moved[:, r.columns]) for r in scores.runs
+        ]
+        values = (1 - share) * scores.values + moved
+        scores = replace(scores, values=values, runs=tuple(runs), binary=False)
+        return replace(self, sample=replace(self.sample, scores=scores))
+
+    def filled(self, sign: int) -> Self:
+        """With every missing score set so as to lower the value, or with -1 to raise it."""
+        scores, ends = self.sample.scores, self.sample.scale.ends
+        assert ends is not None
+        sides = ends[::sign][: len(self.names)]
+        fill = np.repeat(sides, len(scores.values) // len(sides))[:, None]
+        missing = np.isnan(scores.values)
+        scored = ~missing if scores.scored is None else np.nan_to_num(scores.scored)
+        scores = replace(
+            scores,
+            values=np.nan_to_num(scores.values) * scored + fill * (1 - scored),
+            scored=None,
+            n=None if scores.n is None else np.where(missing, _NO_ERROR, scores.n),
+            stderr=None if scores.stderr is None else np.where(missing, 0, scores.stderr),
+        )
+        return replace(self, sample=replace(self.sample, scores=scores))
+
+
+def largest(passes: Callable[[float], bool], low: float, high: float, steps: int = 10) -> float:
+    """The largest value that is seen to pass, by bisection; `low` if none is."""
+    if passes(high):
+        return high
+    for _ in range(steps):
+        middle = (low + high) / 2
+        low, high = (middle, high) if passes(middle) else (low, middle)
+    return low

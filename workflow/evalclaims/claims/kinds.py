@@ -1,0 +1,190 @@
+"""Each kind of claim as signed contrasts, all of which must lie in their regions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evalclaims.claims.contrast import Contrast
+from evalclaims.claims.regions import Side, sides_of
+from evalclaims.claims.systems import (
+    Rows,
+    model_rows,
+    named_rows,
+    pipelines_of,
+    under_each_pipeline,
+)
+from evalclaims.config.claim import Claim
+from evalclaims.errors import InputError, require_known
+from evalclaims.evidence import Evidence
+from evalclaims.sources.options import matching
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.weights import task_members
+
+
+@dataclass(frozen=True)
+class Statement:
+    kind: str  # relative, absolute or pipeline
+    contrasts: list[Contrast]
+    one_sided: bool = False  # margins are tested one-sided, as is usual for non-inferiority
+    variants_unknown: str = ""  # why other pipelines cannot be checked
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The items that a contrast is about: all of a claim's, or those of one of its tasks."""
+
+    evidence: Evidence
+    items: np.ndarray  # a mask of the matrix's columns
+    task: str | None
+
+    def contrast(self, rows: Sequence[int], side: Side, variant: str = "") -> Contrast:
+        evidence, at = self.evidence, np.array(rows)
+        sample = evidence.with_confidence(evidence.all_items.take(at))
+        whole = Contrast(
+            sample,
+            tuple(sample.scores.names),
+            *side,
+            above_chance=evidence.settings.ranking.above_chance,
+            after_flip=_after_flip(evidence, sample, at),
+            task=self.task,
+            variant=variant,
+            rows=tuple(rows),
+        )
+        return whole if self.items.all() else whole.on_items(self.items)
+
+
+def statement_of(claim: Claim, evidence: Evidence, place: str) -> Statement:
+    sides, scopes = sides_of(claim, evidence, place), [*_scopes(claim, evidence, place)]
+    tasks = len(np.unique(evidence.scores.task_of[scopes[0].items]))
+    own_pipelines = evidence.settings.pipelines.by_task and tasks > 1
+    if claim.form == "better_pipeline":
+        if own_pipelines:
+            raise InputError(
+                "the pipelines differ by task", "Give the claim one of `tasks`", place=place
+            )
+        return Statement("pipeline", [_pipelines(claim, one, sides[0], place) for one in scopes])
+    scores, subjects = evidence.scores, _subjects(claim, evidence, place)
+    contrasts = [
+        _headline(scope, rows, side) for scope in scopes for rows in subjects for side in sides
+    ]
+    unknown = ""
+    if own_pipelines and any(one.variants for one in contrasts):
+        unknown = "each task has pipelines of its own, so it needs `per: task`"
+    if {claim.subject, claim.rival or claim.subject} <= {*scores.systems["model"]} and not all(
+        under_each_pipeline(scores, rows) for rows in subjects
+    ):
+        unknown = "the models share no pipeline to compare under"
+    kind = "relative" if claim.model is None else "absolute"
+    return Statement(kind, contrasts, claim.form in ("no_worse", "equivalent"), unknown)
+
+
+def _scopes(claim: Claim, evidence: Evidence, place: str) -> Iterator[Scope]:
+    tasks, task_of = evidence.scores.tasks, evidence.scores.task_of
+    chosen = evidence.all_items.mix.weights > 0
+    if claim.tasks:
+        known = [*tasks["task"], *tasks["group"]]
+        names = [name for one in claim.tasks for name in matching([one], known) or [one]]
+        named = np.any([task_members(tasks, name, f"{place}.tasks") for name in names], axis=0)
+        if (named & ~chosen).any():
+            cause = f"the task {tasks['task'][named & ~chosen].iloc[0]!r} has no weight"
+            raise InputError(cause, "Give the claim a `weighting` that has it", place=place)
+        chosen = named
+    if claim.per is None:
+        yield Scope(evidence, chosen[task_of], None)
+        return
+    for at in np.flatnonzero(chosen):
+        yield Scope(evidence, task_of == at, tasks["task"][at])
+
+
+def _subjects(claim: Claim, evidence: Evidence, place: str) -> list[list[np.ndarray]]:
+    """For each score or gap that the claim is about, the rows that each of its sides could be."""
+    scores = evidence.scores
+    own = named_rows(scores, claim.subject, claim.pipeline, place)
+    if claim.model is not None:
+        return [[own]]
+    if claim.rival is not None:
+        rival = named_rows(scores, claim.rival, claim.pipeline, place)
+        if {*own} & {*rival}:
+            raise InputError("it compares a model with itself", "Name two models", place=place)
+        return [[own, rival]]
+    others = scores.systems.drop(model_rows(scores, own[0]))
+    if claim.pipeline is not None:
+        others = others[pipelines_of(scores)[others.index] == claim.pipeline]
+    if others.empty:
+        raise InputError("there is no other model to beat", "Add one to the results", place=place)
+    rivals = [rows.to_numpy() for rows in others.groupby("model").groups.values()]
+    if claim.subject not in {*scores.systems["model"]}:  # a system must beat every other system
+        rivals = [np.array([row]) for row in others.index]
+    return [[own, rows] for rows in rivals]
+
+
+def _headline(scope: Scope, sides: list[np.ndarray], side: Side) -> Contrast:
+    """Under the baseline, else under the least favourable pipeline. The others are its variants."""
+    evidence, scores = scope.evidence, scope.evidence.scores
+    named = under_each_pipeline(scores, sides) or {"": _least_favourable(evidence, sides, side)}
+    models = [model_rows(scores, rows[0]) for rows in sides]
+    one_model = len(models) == 2 and models[0][0] == models[1][0]
+    every = named if one_model else {**under_each_pipeline(scores, models), **named}
+    contrasts = {name: scope.contrast(rows, side, name) for name, rows in every.items()}
+    measured = {name: one for name, one in contrasts.items() if not np.isnan(one.value)}
+    eligible = [name for name in named if name in measured] or [*named]
+    baseline = evidence.settings.pipelines.baseline or evidence.results.attrs.get("baseline")
+    if baseline in eligible:
+        eligible = [baseline]
+    chosen = min(
+        eligible,
+        key=lambda name: (
+            round(contrasts[name].to_slack(contrasts[name].value), 12),
+            contrasts[name].items,
+        ),
+    )
+    if len(every) == 1:
+        return contrasts[chosen]
+    variants = tuple(one for name, one in measured.items() if name != chosen)
+    return replace(contrasts[chosen], variants=variants, picked_from=len(eligible))
+
+
+def _least_favourable(evidence: Evidence, sides: list[np.ndarray], side: Side) -> Rows:
+    """For two models that share no pipeline. Those with enough coverage come first."""
+    sample = evidence.all_items
+    return tuple(
+        min(rows.tolist(), key=lambda row: (not sample.ranked[row], sign * sample.score[row]))
+        for rows, sign in zip(sides, (side.sign, -side.sign), strict=True)
+    )
+
+
+def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
+    """The mean gap over the models that ran under both. Each model alone is a variant."""
+    scores, names = scope.evidence.scores, (claim.subject, str(claim.rival))
+    pipelines = pipelines_of(scores)
+    for name in names:
+        require_known(name, pipelines.unique(), "pipeline", place)
+    models = scores.systems["model"]
+    ours, theirs = (
+        dict(zip(models[pipelines == n], np.flatnonzero(pipelines == n).tolist(), strict=True))
+        for n in names
+    )
+    each = [scope.contrast((ours[m], theirs[m]), side, m) for m in ours if m in theirs]
+    each = [replace(one, names=names) for one in each if not np.isnan(one.value)]
+    # Models with low coverage enter the mean only where no other ran under both.
+    counted = [one for one in each if one.sample.ranked.all()] or each
+    rows = [one.rows[half] for half in (0, 1) for one in counted]
+    # With no shared model there is no gap. Any two rows stand in, with their scores blanked.
+    mean = scope.contrast(rows or [0, 0], side)
+    if not rows:
+        blank = replace(mean.sample.scores, values=np.full_like(mean.sample.scores.values, np.nan))
+        return replace(mean, names=names, sample=replace(mean.sample, scores=blank), rows=())
+    # An item on which all models swing together is as unlikely as their mean is steady.
+    swing = len(counted) ** -0.5 if scores.has_items else 1
+    return replace(mean, names=names, swing=swing, variants=tuple(each) if len(each) > 1 else ())
+
+
+def _after_flip(evidence: Evidence, sample: Sample, rows: np.ndarray) -> np.ndarray | None:
+    ends, flips = sample.scale.ends, evidence.label_flips
+    if ends and flips:
+        return ends[0] + (ends[1] - ends[0]) * (flips.wrong[rows] / (flips.classes - 1))
+    if ends and not sample.scores.has_items:
+        # A task's score is taken for a share of items, on each of which a flip swaps pass and fail.
+        return sum(ends) - sample.scores.values
+    return None

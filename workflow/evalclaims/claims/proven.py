@@ -1,0 +1,122 @@
+"""How far a claim that holds is proven, and how many items would settle one that is open."""
+
+from collections.abc import Callable, Sequence
+from math import floor, log10
+
+import numpy as np
+from scipy import special
+
+from evalclaims.claims import task_mix
+from evalclaims.claims.checks import FLAGGED, FLIPS, LEAK, MIX, Outcome, after_leak
+from evalclaims.claims.contrast import Contrast, Slack, Tails, largest
+from evalclaims.claims.verdict import Judgement
+from evalclaims.stats.sampling import Random
+
+POWER = 0.8
+# At this factor one task can outweigh all the others, so a claim that survives it survives any.
+ANY_MIX = 1e4
+# Beyond this, most labels would be wrong.
+MOST_FLIPS = 0.5
+
+
+def shown_levels(judgement: Judgement) -> dict[str, float]:
+    """By check, the most trouble that the claim is shown to survive; NaN where that is unknown.
+
+    More trouble is harder to survive, so the level that passes last is a valid lower bound.
+    """
+    if not judgement.holds:
+        return dict.fromkeys((MIX, LEAK, FLIPS), np.nan)
+    contrasts, tail = judgement.statement.contrasts, judgement.alpha
+    tolerances = judgement.claim.tolerances
+    return {
+        MIX: _mix_factor(contrasts, tail, tolerances.task_mix),
+        LEAK: _leaked_share(contrasts, tail, tolerances.flawed_fraction),
+        FLIPS: _flip_rate(contrasts, tail, tolerances.label_flips),
+    }
+
+
+def _mix_factor(contrasts: Sequence[Contrast], tail: float, tolerance: float) -> float:
+    sample = contrasts[0].sample
+    if len(sample.mix.weights) == 1 or sample.random is Random.TASKS:
+        return np.nan
+
+    # The search is over 1 - 1 / factor, which spends its steps on the small factors.
+    def passes(position: float) -> bool:
+        return all(task_mix.survives(one, 1 / (1 - position), tail) for one in contrasts)
+
+    factor = 1 / (1 - _search(passes, 1 - 1 / tolerance, 1 - 1 / ANY_MIX))
+    return np.inf if np.isclose(factor, ANY_MIX) else _rounded_down(factor)
+
+
+def _leaked_share(contrasts: Sequence[Contrast], tail: float, tolerance: float) -> float:
+    lows = [(one, one.slack_low(tail)) for one in contrasts]
+    if np.isnan([after_leak(*low, 0) for low in lows]).any():
+        return np.nan
+    share = _search(lambda x: all(after_leak(*low, x) > 0 for low in lows), tolerance, 0.99, 20)
+    return _rounded_down(share)
+
+
+def _flip_rate(contrasts: Sequence[Contrast], tail: float, tolerance: float) -> float:
+    if any(one.after_flip is None for one in contrasts):
+        return np.nan
+
+    def passes(share: float) -> bool:
+        return all(one.flipped(share).slack_low(tail) > 0 for one in contrasts)
+
+    return _rounded_down(_search(passes, tolerance, MOST_FLIPS))
+
+
+def _search(
+    passes: Callable[[float], bool], tolerance: float, most: float, steps: int = 9
+) -> float:
+    """From the tolerance up or down, so that the result never disagrees with the check."""
+    if tolerance == 0 or passes(tolerance):
+        return largest(passes, tolerance, max(most, tolerance), steps)
+    return largest(passes, 0, tolerance, steps)
+
+
+def _rounded_down(level: float, digits: int = 3) -> float:
+    if level <= 0:
+        return 0.0
+    decimals = digits - 1 - floor(log10(level))
+    return floor(level * 10**decimals + 1e-9) / 10**decimals
+
+
+def items_to_settle(judgement: Judgement) -> float:
+    """The size at which the verdict would be settled with POWER, if the estimates were true.
+
+    NaN where more items would not settle it, or where the estimate lies on the line.
+    """
+    contrast = judgement.headline
+    if contrast.sample.scores.runs or contrast.sample.random is Random.TASKS:
+        return np.nan
+    if judgement.verdict == "unresolved":
+        tail = judgement.tail / judgement.adjusted_for
+        growth = _growth(contrast.slack(Tails(tail, tail)), tail)
+        return contrast.items * growth if contrast.sample.ranked.all() else np.nan
+    undecided = [check for check in judgement.checks if check.outcome >= Outcome.OPEN]
+    sampling_only = all(
+        c.outcome is Outcome.OPEN and c.name in (FLIPS, LEAK, MIX, FLAGGED) for c in undecided
+    )
+    if judgement.verdict != "conditional" or not (undecided and sampling_only):
+        return np.nan
+    growths = []
+    for check in undecided:
+        assert check.contrast is not None
+        slack = check.slack
+        if check.name == MIX:
+            # The held-out estimate errs high, and the worst weighting of these scores errs low.
+            weightings = task_mix.weightings(check.contrast, judgement.claim.tolerances.task_mix)
+            worst = np.min(weightings @ check.contrast.by_task[0])
+            slack = slack._replace(estimate=(slack.estimate + worst) / 2)
+        growths.append(_growth(slack, judgement.alpha))
+    return contrast.items * np.max(growths)
+
+
+def _growth(slack: Slack, tail: float) -> float:
+    """By how much the items must grow, since a limit nears its estimate as their square root."""
+    if slack.estimate == 0:
+        return np.nan
+    reach = (slack.low if slack.estimate > 0 else slack.high) - slack.estimate
+    z = -special.ndtri(tail)
+    return (reach / slack.estimate * (z + special.ndtri(POWER)) / z) ** 2

@@ -1,0 +1,69 @@
+"""The region that a claim's score or gap must lie in, from the user's own units."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evalclaims.config.claim import Claim
+from evalclaims.errors import InputError
+from evalclaims.evidence import Evidence
+from evalclaims.stats.units import plain
+
+
+class Side(NamedTuple):
+    """Stored values above `line`, or below it if `sign` is -1."""
+
+    line: float
+    sign: int
+
+
+def sides_of(claim: Claim, evidence: Evidence, place: str) -> list[Side]:
+    if claim.model is not None:
+        direction = threshold_direction(claim, evidence)
+        threshold = getattr(claim, claim.form)
+        _check_threshold(threshold, direction, evidence, place)
+        return [Side(direction * threshold, direction * (1 if claim.form == "at_least" else -1))]
+    margin, top = claim.margin or 0.0, evidence.units.top
+    if top and margin >= top:
+        raise InputError(
+            f"the margin is {plain(margin)}, but scores run from 0 to {top:g}",
+            f"State it on that scale, where one point is {plain(top / 100)}",
+            place=place,
+        )
+    if claim.form == "equivalent":
+        return [Side(-margin, 1), Side(margin, -1)]
+    return [Side(-margin if claim.form == "no_worse" else margin, 1)]
+
+
+def threshold_direction(claim: Claim, evidence: Evidence) -> int:
+    """-1 if the threshold is in the direction opposite to the stored scores'."""
+    return 1 if is_negated(claim, evidence) else evidence.units.direction
+
+
+def is_negated(claim: Claim, evidence: Evidence) -> bool:
+    """Whether the threshold is written for the stored scores, as format 1 demanded."""
+    negative = claim.model is not None and getattr(claim, claim.form) < 0
+    return negative and evidence.units.lower_is_better and not (evidence.scores.values > 0).any()
+
+
+def _check_threshold(threshold: float, direction: int, evidence: Evidence, place: str) -> None:
+    """A threshold on another scale would pass or fail whatever the model did."""
+    sample = evidence.sample
+    stored = sample.scores.values
+    low, high = sorted(direction * end for end in (np.nanmin(stored), np.nanmax(stored)))
+    lowest_mean = np.nanmin(np.abs(sample.score))
+    off_scale = False
+    if evidence.units.top and sample.scale.ends:
+        low, high = sorted(direction * end + 0.0 for end in sample.scale.ends)
+        off_scale = not low <= threshold <= high
+    is_fraction = 0 < abs(threshold) < 1 < lowest_mean and (
+        evidence.units.top or min(abs(low), abs(high)) >= 1
+    )
+    if off_scale or is_fraction or (high <= 0 < threshold and low < 0):
+        raise InputError(
+            f"the threshold {plain(threshold)} is not on the scale of the scores, which run from "
+            f"{low:.4g} to {high:.4g}",
+            "State it on that scale, or read the results with the right `scale` and "
+            "`lower_is_better`",
+            place=place,
+        )

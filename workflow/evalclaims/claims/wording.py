@@ -1,0 +1,199 @@
+"""A claim and its verdict in plain words."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from evalclaims.claims.checks import (
+    FLAGGED,
+    FLIPS,
+    LEAK,
+    MISSING,
+    MIX,
+    MODEL,
+    PIPELINE,
+    Check,
+    Outcome,
+)
+from evalclaims.claims.verdict import Judgement
+from evalclaims.config.claim import Claim
+from evalclaims.stats.sampling import Random
+from evalclaims.stats.units import Units, percent, plain
+
+# What each check does, with a place for how much of it.
+_TROUBLES = {
+    MIX: "task weights changed by {}",
+    LEAK: "{} of items leaked",
+    FLIPS: "{} of labels flipped",
+    FLAGGED: "the sound items alone",
+    MISSING: "the worst case for the missing items",
+    PIPELINE: "every other pipeline",
+    MODEL: "each model alone",
+}
+
+
+def claim_text(claim: Claim, units: Units) -> str:
+    first, second = claim.subject, claim.rival
+    margin = units.margin(claim.margin or 0)
+    by = f" by more than {margin}" if claim.margin else ""
+    text = {
+        "better": f"{first} is better than {second}{by}",
+        "no_worse": f"{first} is no worse than {second}, within {margin}",
+        "equivalent": f"{first} is equivalent to {second}, within {margin}",
+        "best": f"{first} is better than every other model{by}",
+        "better_pipeline": f"The pipeline {first} is better than {second}{by}",
+        "at_least": f"{first} scores at least {plain(claim.at_least or 0)}",
+        "at_most": f"{first} scores at most {plain(claim.at_most or 0)}",
+    }[claim.form]
+    if claim.pipeline is not None:
+        text += f" under {claim.pipeline}"
+    if claim.per:
+        return f"{text}, on each {'of ' + joined(claim.tasks) if claim.tasks else 'task'}"
+    return f"{text}, on {joined(claim.tasks)}" if claim.tasks else text
+
+
+def sentence(judgement: Judgement, shown: Mapping[str, float], items: float, stated: bool) -> str:
+    """What was measured, what follows for the claim, and what would settle it."""
+    parts = [_measurement(judgement)]
+    if judgement.verdict == "contradicted":
+        parts.append("That rules the claim out.")
+    elif judgement.verdict == "unresolved":
+        parts.append(_unresolved(judgement, stated))
+    elif judgement.verdict == "fragile":
+        broken = [c for c in judgement.checks if c.outcome is Outcome.OVERTURNED]
+        parts.append(f"But {joined([_overturned(check, judgement) for check in broken])}.")
+    else:
+        parts += _survival(judgement, shown)
+    if not np.isnan(items):
+        parts.append(f"About {float(f'{items:.2g}'):,.0f} items in all would settle it.")
+    if stated and judgement.holds and not judgement.over_all_pairs[0] < judgement.alpha:
+        parts.append("It holds only if it was stated before the results were seen.")
+    return " ".join(parts)
+
+
+def _measurement(judgement: Judgement) -> str:
+    contrast, units = judgement.headline, judgement.evidence.units
+    first, value = contrast.names[0], contrast.value
+    if np.isnan(value):
+        both = "model" if judgement.statement.kind == "pipeline" else "item"
+        lack = (
+            f"{joined(contrast.names)} share no {both}"
+            if contrast.is_gap
+            else f"{first} has no score"
+        )
+        return _placed(judgement, lack)
+    low, high = contrast.interval(judgement.tail)
+    if contrast.is_gap:
+        sign = -1 if value < 0 else 1
+        numbers = sign * value, *sorted([sign * low, sign * high])
+        gap, *limits = units.gaps(numbers, [sign * contrast.line])
+        verb = "trails" if value < 0 else "leads"
+        lead = f"{verb} {contrast.names[1]} by {units.named_gap(gap)}"
+        text = f"{first} {lead if value else f'ties with {contrast.names[1]}'}"
+    else:
+        score, *limits = units.scores([value, *(low, high)[:: units.direction]], [contrast.line])
+        text = f"{first} scores {score}"
+    over = " over tasks" if contrast.sample.random is Random.TASKS else ""
+    interval = f"{percent(1 - 2 * judgement.tail)} interval{over} {limits[0]} to {limits[1]}"
+    return _placed(judgement, f"{text} ({'no interval' if np.isnan(low) else interval})")
+
+
+def _placed(judgement: Judgement, text: str) -> str:
+    """Say first where it was measured, if that is not simply the whole benchmark."""
+    contrast, places = judgement.headline, []
+    if contrast.task is not None:
+        places.append(f"on {contrast.task}, the weakest task")
+    if judgement.statement.kind == "pipeline" and contrast.rows:
+        count = len(contrast.rows) // 2
+        places.append(
+            f"on the {'model' if count == 1 else f'{count:,} models'} that ran under both"
+        )
+    if judgement.claim.weighting:
+        places.append("under the claim's task mix")
+    if not contrast.complete and not np.isnan(contrast.value):
+        scores = contrast.measured.scores
+        count = (~np.isnan(scores.values)).all(axis=0).sum()
+        unit = "items" if scores.has_items else "tasks"
+        if count < len(scores.items):
+            whose = "both have" if contrast.is_gap else "it has"
+            places.append(f"on the {count:,} of {len(scores.items):,} {unit} that {whose}")
+    start = ", ".join(places)
+    return f"{start[:1].upper()}{start[1:]}, {text}." if start else f"{text}."
+
+
+def _unresolved(judgement: Judgement, stated: bool) -> str:
+    contrast = judgement.headline
+    low, high = contrast.interval(judgement.tail)
+    if np.isnan(low):
+        return "The claim cannot be tested on these data."
+    if low <= contrast.line <= high:
+        return "The data do not settle the claim."
+    if not stated:
+        return "But it is not shown to beat every other model, so it may be first by luck."
+    if judgement.p_value < judgement.alpha:
+        return f"That does not settle it, once adjusted for {judgement.adjusted_for:,} tests."
+    return "That does not settle it, since it is the least favourable of several comparisons."
+
+
+def _overturned(check: Check, judgement: Judgement) -> str:
+    contrast, units = check.contrast, judgement.evidence.units
+    assert contrast is not None
+    value = contrast.to_value(check.slack.estimate)
+    if contrast.is_gap:
+        amount = units.named_gap(units.gaps([value], [contrast.line])[0])
+        over = f" over {contrast.names[1]}" if judgement.claim.form == "best" else ""
+        outcome = f"the lead{over} is {amount}"
+    else:
+        outcome = f"the score is {units.scores([value], [contrast.line])[0]}"
+    place = {
+        PIPELINE: f"under the pipeline {contrast.variant}",
+        MODEL: f"with {contrast.variant} alone",
+        FLAGGED: f"on {_TROUBLES[FLAGGED]}",
+        MISSING: f"in {_TROUBLES[MISSING]}",
+    }.get(check.name) or f"with {_TROUBLES[check.name].format(_tolerance(check.name, judgement))}"
+    return f"{place} {outcome}" + (f" on {contrast.task}" if contrast.task else "")
+
+
+def _survival(judgement: Judgement, shown: Mapping[str, float]) -> list[str]:
+    by_outcome = {o: [c for c in judgement.checks if c.outcome is o] for o in Outcome}
+    parts = []
+    if judgement.verdict == "supported" and by_outcome[Outcome.SURVIVED]:
+        troubles = [_proven(check.name, shown) for check in by_outcome[Outcome.SURVIVED]]
+        parts.append(f"This holds for {joined(troubles)}.")
+    names = [check.name for check in by_outcome[Outcome.OPEN]]
+    partly = [name for name in names if shown.get(name, 0) > (1 if name == MIX else 0)]
+    if len(names) == 1 and partly:
+        amount = _tolerance(names[0], judgement)
+        parts.append(
+            f"This holds for {_proven(names[0], shown)}; {amount} is neither shown nor refuted."
+        )
+    elif names:
+        if partly:
+            parts.append(f"This holds for {joined([_proven(name, shown) for name in partly])}.")
+        troubles = [_TROUBLES[name].format(_tolerance(name, judgement)) for name in names]
+        parts.append(f"It is neither shown nor refuted for {joined(troubles, 'or')}.")
+    if unmade := [f"{c.name} ({c.reason})" for c in by_outcome[Outcome.NOT_MADE]]:
+        parts.append(f"It could not be checked for {joined(unmade, 'or')}.")
+    if judgement.too_few:
+        parts.append("The data are too few to rely on the interval.")
+    return parts
+
+
+def _proven(name: str, shown: Mapping[str, float]) -> str:
+    level = shown.get(name, np.nan)
+    if np.isinf(level):
+        return "any task weights"
+    return _TROUBLES[name].format(f"up to {_amount(name, level)}")
+
+
+def _tolerance(name: str, judgement: Judgement) -> str:
+    own = judgement.claim.tolerances
+    return _amount(name, {MIX: own.task_mix, LEAK: own.flawed_fraction}.get(name, own.label_flips))
+
+
+def _amount(name: str, level: float) -> str:
+    return f"{plain(level)} times" if name == MIX else percent(level)
+
+
+def joined(parts: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
