@@ -1,4 +1,4 @@
-"""`evalclaims audit`: the verdict first, then the figures and the report."""
+"""`evalclaims audit`: the verdict first, then the report, then the figure files."""
 
 import argparse
 import re
@@ -143,13 +143,13 @@ def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
     _write_tables(folder, jobs.for_tables())
     if "transfer" in shown:
         print(terminal.transfer(computation.table("transfer")))
-    if figures:  # before the report, which would otherwise draw them too
-        _write_figures(folder)
     if not jobs.report().is_current():
         with progress(1) as begin:
             begin("write report")
             folder.write_report()
     print(f"\nReport:  {jobs.path / REPORT}\nOutputs: {jobs.path}")
+    if figures:
+        _write_figures(folder)
     return set(computation.table("claims")["verdict"]) if "claims" in shown else None
 
 
