@@ -21,6 +21,8 @@ class Outcome(NamedTuple):
     held: np.ndarray
     width: np.ndarray | float = np.nan
     warned: np.ndarray | bool = False
+    standard_width: np.ndarray | float = np.nan  # of the usual method's interval, such as t or CR2
+    power: np.ndarray | float = np.nan  # whether a true statement was made, where one could be
 
 
 Scenario = Callable[[np.random.Generator], Mapping[str, Outcome]]
@@ -44,11 +46,11 @@ def tally(scenarios: Mapping[str, Scenario], simulations: int, seed: int) -> pd.
     for name, scenario in scenarios.items():
         rng, records = stream(seed, f"calibration/{name}"), defaultdict(list)
         for _ in range(simulations):
-            for quantity, (held, width, warned) in scenario(rng).items():
-                silent = ~np.asarray(held) & ~np.asarray(warned)
-                records[quantity].append([np.mean(x) for x in (held, width, warned, silent)])
+            for quantity, outcome in scenario(rng).items():
+                silent = ~np.asarray(outcome.held) & ~np.asarray(outcome.warned)
+                records[quantity].append([np.mean(x) for x in (*outcome, silent)])
         for quantity, record in records.items():
-            runs = pd.DataFrame(record, columns=["coverage", "width", "warned", "silent_misses"])
+            runs = pd.DataFrame(record, columns=["coverage", *Outcome._fields[1:], "silent_misses"])
             error = runs["silent_misses"].sem()
             passes = runs["silent_misses"].mean() <= 1 - NOMINAL + STANDARD_ERRORS * error
             rows.append(
