@@ -108,23 +108,20 @@ class Contrast:
         if self.is_gap:
             low, high = self.gap.interval(2 * tail)
             return float(low[0]), float(high[0])
-        if self._extremes is None:
+        if not self._extremes:
             return np.nan, np.nan
-        lowest, highest = self._extremes
-        return (
-            float(lowest.score_intervals(2 * tail)["score_low"][0]),
-            float(highest.score_intervals(2 * tail)["score_high"][0]),
-        )
+        tables = [sample.score_intervals(2 * tail) for sample in self._extremes]
+        return float(tables[0]["score_low"][0]), float(tables[-1]["score_high"][0])
 
     @cached_property
-    def _extremes(self) -> tuple[Sample, Sample] | None:
+    def _extremes(self) -> list[Sample]:
         """A score that lacks a task, or much of the benchmark, could be anything on the rest."""
         sample = self.sample
         if sample.ranked[0] and sample.scores.by_task[1].all():
-            return self.measured, self.measured
+            return [self.measured]
         if sample.scale.ends is None or np.isnan(self.value):
-            return None
-        return self.filled(1).measured, self.filled(-1).measured
+            return []
+        return [self.filled(1).measured, self.filled(-1).measured]
 
     def to_slack(self, value: float) -> float:
         return self.sign * (value - self.line)

@@ -42,7 +42,7 @@ def _mix_factor(contrasts: Sequence[Contrast], tail: float, tolerance: float) ->
 
     # The search is over 1 - 1 / factor, which spends its steps on the small factors.
     def passes(position: float) -> bool:
-        return all(task_mix.survives(one, 1 / (1 - position), tail) for one in contrasts)
+        return all(task_mix.lower_limit(one, 1 / (1 - position), tail) > 0 for one in contrasts)
 
     factor = 1 / (1 - _search(passes, 1 - 1 / tolerance, 1 - 1 / ANY_MIX))
     return np.inf if np.isclose(factor, ANY_MIX) else _rounded_down(factor)
@@ -107,7 +107,7 @@ def items_to_settle(judgement: Judgement) -> float:
         if check.name == MIX:
             # The held-out estimate errs high, and the worst weighting of these scores errs low.
             weightings = task_mix.weightings(check.contrast, judgement.claim.tolerances.task_mix)
-            worst = np.min(weightings @ check.contrast.by_task[0])
+            worst = weightings[0] @ check.contrast.by_task[0]
             slack = slack._replace(estimate=(slack.estimate + worst) / 2)
         growths.append(_growth(slack, judgement.alpha))
     return contrast.items * np.max(growths)

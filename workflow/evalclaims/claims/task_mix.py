@@ -9,24 +9,27 @@ from evalclaims.claims.contrast import PAIR, Contrast, Slack, Tails
 
 
 def weightings(contrast: Contrast, factor: float) -> np.ndarray:
-    """The (tasks + 1, tasks) weightings that raise the weakest k tasks and lower the others."""
+    """The tasks + 1 weightings that raise the weakest k tasks and lower the others, worst first."""
     slack, weights = contrast.by_task
     # Tasks that tie are taken lightest first, so that their names decide nothing.
     place = np.argsort(np.lexsort((weights, np.round(slack, 12))))
     raised = place < np.arange(len(place) + 1)[:, None]
     scaled = weights * np.where(raised, factor, 1 / factor)
-    return scaled / scaled.sum(axis=1, keepdims=True)
+    scaled /= scaled.sum(axis=1, keepdims=True)
+    return scaled[np.argsort(np.round(scaled @ slack, 12), kind="stable")]
 
 
-def scan(contrast: Contrast, factor: float, tails: Tails) -> Slack:
-    """The slack under each of `weightings`, as arrays."""
-    each = [contrast.reweighted(row).slack(tails) for row in weightings(contrast, factor)]
-    return Slack(*np.transpose(each))
+def lower_limit(contrast: Contrast, factor: float, tail: float) -> float:
+    """The least of the weightings' lower limits, or the first that fails to clear the line.
 
-
-def survives(contrast: Contrast, factor: float, tail: float) -> bool:
-    """Whether every lower limit clears the line, which needs no adjustment for their number."""
-    return bool(np.min(scan(contrast, factor, Tails(tail, tail)).low) > 0)
+    All must clear it, so their number needs no adjustment.
+    """
+    lows = []
+    for weights in weightings(contrast, factor):
+        lows.append(contrast.reweighted(weights).slack_low(tail))
+        if not lows[-1] > 0:
+            return lows[-1]
+    return min(lows)
 
 
 def under_worst_mix(contrast: Contrast, factor: float, tails: Tails) -> Slack:
@@ -35,12 +38,12 @@ def under_worst_mix(contrast: Contrast, factor: float, tails: Tails) -> Slack:
     Weights picked for looking worst on these items look worse than they are. So the upper limit
     uses weights picked on other items, or else allows for every weighting that could be picked.
     """
-    scores = contrast.measured.scores
+    scores, worst = contrast.measured.scores, contrast.reweighted(weightings(contrast, factor)[0])
+    seen, low = worst.to_slack(worst.value), lower_limit(contrast, factor, tails.low)
     if scores.has_items and not scores.runs:
-        each, held_out = scan(contrast, factor, tails), _crossfit(contrast, factor)
-        return Slack(held_out, np.min(each.low), held_out + np.max(each.high - each.estimate))
-    each = scan(contrast, factor, Tails(tails.low, tails.high * 0.5 ** len(scores.tasks)))
-    return Slack(np.min(each.estimate), np.min(each.low), np.fmin.reduce(each.high))
+        held_out = _crossfit(contrast, factor)
+        return Slack(held_out, low, held_out + worst.slack_high(tails.high) - seen)
+    return Slack(seen, low, worst.slack_high(tails.high * 0.5 ** len(scores.tasks)))
 
 
 def _crossfit(contrast: Contrast, factor: float) -> float:
