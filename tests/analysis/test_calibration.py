@@ -42,9 +42,23 @@ def test_intervals_cover_without_a_warning(name):
     assert (table["warned"] < 0.02).all()
 
 
-def test_a_tie_is_rarely_called_supported():
-    name = "better: a tie, n=200"
-    assert tally({name: verdicts.SCENARIOS[name]}, 40, seed=0)["passes"].all()
+@pytest.mark.parametrize(
+    "name",
+    [
+        "default claim, 5 tied; 2 tasks of 100",
+        "no worse; 10 tasks of 4 clusters",
+        "task mix, half the tasks weak; 57 tasks of 35",
+        "missing items; 10 tasks of 200",
+    ],
+)
+def test_verdicts_are_rarely_wrong_at_the_boundary(name):
+    assert tally({name: verdicts.SCENARIOS[name]}, 60, seed=0)["passes"].all()
+
+
+@pytest.mark.parametrize("case", ["a lead of 0.06", "a fragile lead"])
+def test_true_verdicts_are_reached(case):
+    name = f"{case}; 2 tasks of 1,000"
+    assert (tally({name: verdicts.SCENARIOS[name]}, 30, seed=0)["power"] > 0.5).all()
 
 
 def test_an_interval_that_is_too_narrow_fails():

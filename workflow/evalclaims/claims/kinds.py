@@ -43,7 +43,7 @@ class Scope:
         sample = evidence.with_confidence(evidence.all_items.take(at))
         whole = Contrast(
             sample,
-            tuple(sample.scores.names),
+            tuple(evidence.scores.names.to_numpy()[at]),
             *side,
             above_chance=evidence.settings.ranking.above_chance,
             after_flip=_after_flip(evidence, sample, at),
@@ -159,7 +159,7 @@ def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
     scores, names = scope.evidence.scores, (claim.subject, str(claim.rival))
     pipelines = pipelines_of(scores)
     for name in names:
-        require_known(name, pipelines.unique(), "pipeline", place)
+        require_known(name, dict.fromkeys(pipelines), "pipeline", place)
     models = scores.systems["model"]
     ours, theirs = (
         dict(zip(models[pipelines == n], np.flatnonzero(pipelines == n).tolist(), strict=True))

@@ -23,8 +23,8 @@ def sides_of(claim: Claim, evidence: Evidence, place: str) -> list[Side]:
         threshold = getattr(claim, claim.form)
         _check_threshold(threshold, direction, evidence, place)
         return [Side(direction * threshold, direction * (1 if claim.form == "at_least" else -1))]
-    margin, top = claim.margin or 0.0, evidence.units.top
-    if top and margin >= top:
+    margin = claim.margin or 0.0
+    if (top := evidence.units.top) and margin >= top:
         raise InputError(
             f"the margin is {plain(margin)}, but scores run from 0 to {top:g}",
             f"State it on that scale, where one point is {plain(top / 100)}",

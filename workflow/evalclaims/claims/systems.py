@@ -15,31 +15,33 @@ Rows = tuple[int, ...]  # one system, or the two sides of a gap
 
 def named_rows(scores: Scores, name: str, pipeline: str | None, place: str) -> np.ndarray:
     """The rows of a model, of "model [pipeline]", or of a model under the pipeline given."""
-    names, models = scores.names, scores.systems["model"]
+    names, models = scores.names.to_numpy(), scores.systems["model"].to_numpy()
     if pipeline is not None:
-        require_known(pipeline, pipelines_of(scores).unique(), "pipeline", place)
+        require_known(pipeline, pd.unique(pipelines_of(scores)), "pipeline", place)
         name = f"{name} [{pipeline}]"
     rows = np.flatnonzero(models == name)
     rows = rows if len(rows) else np.flatnonzero(names == name)
     if len(rows) == 0:
-        require_known(name, names if "[" in name else models.unique(), "model", place)
+        require_known(name, names if "[" in name else pd.unique(models), "model", place)
     return rows
 
 
 def model_rows(scores: Scores, row: int) -> np.ndarray:
     """Every system with the same model as this one."""
-    models = scores.systems["model"]
-    return np.flatnonzero(models == models.iloc[row])
+    models = scores.systems["model"].to_numpy()
+    return np.flatnonzero(models == models[row])
 
 
-def pipelines_of(scores: Scores) -> pd.Series:
-    return scores.systems.reindex(columns=["pipeline"])["pipeline"].astype("str").fillna(UNNAMED)
+def pipelines_of(scores: Scores) -> np.ndarray:
+    if "pipeline" not in scores.systems:
+        return np.full(len(scores.systems), UNNAMED, object)
+    return scores.systems["pipeline"].to_numpy(object, na_value=UNNAMED)
 
 
 def under_each_pipeline(scores: Scores, sides: Sequence[np.ndarray]) -> dict[str, Rows]:
     """For each pipeline that every side ran under, a row from each side."""
     pipelines = pipelines_of(scores)
-    row_of = [dict(zip(pipelines.iloc[rows], rows.tolist(), strict=True)) for rows in sides]
+    row_of = [dict(zip(pipelines[rows], rows.tolist(), strict=True)) for rows in sides]
     shared = [name for name in row_of[0] if all(name in side for side in row_of)]
     return {name: tuple(side[name] for side in row_of) for name in shared}
 

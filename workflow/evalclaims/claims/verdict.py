@@ -60,7 +60,7 @@ class Judgement:
     def over_all_pairs(self) -> tuple[float, int]:
         """Its p-value if the pair was picked from the results, and the number of pairs."""
         scores, form = self.evidence.scores, self.claim.form
-        count = pipelines_of(scores).nunique() if form == "better_pipeline" else len(scores.values)
+        count = len({*pipelines_of(scores)}) if form == "better_pipeline" else len(scores.values)
         pairs = max(count * (count - 1) // 2, 1)
         if self.claim.rival is None:  # a test of `best` already allows for picking the leader
             return self.p_value, 1
