@@ -95,16 +95,17 @@ def judge_top_two(evidence: Evidence) -> Judgement | None:
     rivals = np.array([row for row in rest if models[row] != models[first]] or rest)
     if len(rivals) == 0:
         return None
-    names = evidence.scores.names
-    claim = Claim(
-        better=names[first], than=names[rivals[0]], tolerances=evidence.settings.tolerances
-    )
-    tested = _tested(claim, evidence, "the default claim")
+    names, tolerances = evidence.scores.names, evidence.settings.tolerances
+    # If several tie for second, the claim is about each, so that no name decides.
+    seconds = rivals[np.round(sample.score[rivals] - sample.score[rivals[0]], 12) == 0]
+    claims = [Claim(better=names[first], than=names[row], tolerances=tolerances) for row in seconds]
+    tested = [_tested(claim, evidence, "the default claim") for claim in claims]
+    weakest = max(tested, key=lambda one: one.p_value)
+    contrasts = [replace(one.headline, picked_from=len(rivals)) for one in tested]
     leads = evidence.standings.contrasts(np.full(len(rivals), first), rivals)
-    p_value = np.max([tested.p_value, *np.where(leads.gap > 0, leads.p_value, 1)])
-    second = replace(tested.headline, picked_from=len(rivals) * tested.headline.picked_from)
-    statement = replace(tested.statement, contrasts=[second])
-    return replace(tested, statement=statement, headline=second, p_adjusted=p_value)
+    p_value = np.max([weakest.p_value, *np.where(leads.gap > 0, leads.p_value, 1)])
+    statement = replace(weakest.statement, contrasts=contrasts)
+    return replace(weakest, statement=statement, p_adjusted=p_value)
 
 
 def _tested(claim: Claim, evidence: Evidence, place: str) -> Judgement:
