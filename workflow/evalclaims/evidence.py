@@ -64,7 +64,12 @@ class Evidence:
 
     @cached_property
     def units(self) -> Units:
-        return Units(bool(self.results.attrs.get("lower_is_better")), self.sample.scale.ends)
+        """Those of `sample`. Above chance, higher is better however the scores were given."""
+        scale, negated = self.sample.scale, bool(self.results.attrs.get("lower_is_better"))
+        # A latency of 40 is no percentage, so its gaps are not points and 150 is on its scale.
+        doubtful = negated and not scale.firm
+        lower_is_better = negated and not self.settings.ranking.above_chance
+        return Units(lower_is_better, None if doubtful else scale.ends)
 
     @cached_property
     def standings(self) -> Standings:

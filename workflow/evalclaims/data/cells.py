@@ -10,7 +10,7 @@ import pandas as pd
 from evalclaims.data import table
 from evalclaims.data.arrays import blocks
 from evalclaims.data.codes import encode, encode_column
-from evalclaims.data.schema import NUMBERS
+from evalclaims.data.schema import CODINGS, NUMBERS
 from evalclaims.errors import InputError, listing
 
 SINGLE_TASK = "all"
@@ -38,13 +38,22 @@ class Cells:
         return bool(np.count_nonzero(filled) < len(self.rows))
 
     @cached_property
-    def binary(self) -> bool:
-        """Whether every row is an item that scored 0 or 1, or has no score."""
+    def marks(self) -> tuple[float, float] | None:
+        """What a wrong and a right answer score, if every row is an item with one or the other."""
+        if "item" not in self.items:
+            return None
         score = table.numbers(self.rows, "score")
-        parts = (score[part] for part in blocks(len(score), 1))
-        return "item" in self.items and all(
-            ((x == 0) | (x == 1) | np.isnan(x)).all() for x in parts
-        )
+        # Scores that are all 0 fit every coding, so the direction decides.
+        codings = CODINGS[2:] + CODINGS[:2] if self.rows.attrs.get("lower_is_better") else CODINGS
+        for wrong, right in codings:
+            parts = (score[part] for part in blocks(len(score), 1))
+            if all(((x == wrong) | (x == right) | np.isnan(x)).all() for x in parts):
+                return wrong, right
+        return None
+
+    @property
+    def binary(self) -> bool:
+        return self.marks is not None
 
     def placed(self, values: np.ndarray, empty: float, kind: type | None = None) -> np.ndarray:
         """A value per row as a (systems, items) matrix, if no cell has two rows."""

@@ -11,6 +11,7 @@ from evalclaims.data import table
 from evalclaims.data.arrays import task_means
 from evalclaims.data.cells import Cells, locate, mean_by
 from evalclaims.data.codes import encode_column
+from evalclaims.data.schema import CODINGS
 from evalclaims.errors import InputError
 
 
@@ -39,13 +40,14 @@ class Scores:
     systems: pd.DataFrame  # model; pipeline, family, size where given
     items: pd.DataFrame  # task; item, group, cluster, flaw, n_choices, has_image where given
     values: np.ndarray  # (systems, items), repeats averaged, NaN where missing
-    binary: bool  # every row of the table scored 0 or 1
+    binary: bool  # every row of the table is an item that is right or wrong
     n: np.ndarray | None = None  # like values: items behind a task-level score
     stderr: np.ndarray | None = None  # like values: its standard error
     averaged: bool = False  # some values are means of several rows
     runs: tuple[Run, ...] = ()  # empty unless there are two or more replicates
     lift: np.ndarray | None = None  # (systems, tasks): what a floor at chance added to each mean
     scored: np.ndarray | None = None  # like values: the share of repeats that did not fail
+    marks: tuple[float, float] = CODINGS[0]  # if binary, what a wrong and a right answer score
 
     @property
     def has_items(self) -> bool:
@@ -161,6 +163,7 @@ def from_cells(cells: Cells) -> Scores:
         averaged=cells.averaged,
         runs=_runs(cells, score),
         scored=cells.mean(1.0 - np.isnan(score)) if some_failed else None,
+        marks=cells.marks or CODINGS[0],
     )
 
 

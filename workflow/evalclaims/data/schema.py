@@ -6,3 +6,5 @@ NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size", "has_image")
 FACTOR_PREFIX = "factor_"
 # What it takes to state a pipeline in full.
 CARD_PARTS = ("prompt", "shots", "tools", "decoding", "extraction", "judge")
+# What a wrong and a right answer score: as shares, as percentages, and as either's negated errors.
+CODINGS = ((0.0, 1.0), (0.0, 100.0), (-1.0, 0.0), (-100.0, 0.0))

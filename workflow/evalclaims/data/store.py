@@ -16,6 +16,9 @@ from evalclaims.errors import InputError
 
 FORMAT_VERSION = 1
 METADATA_KEY = b"evalclaims"
+PANDAS_KEY = b"PANDAS_ATTRS"
+# Release 37c1f3a recorded the direction only in this warning.
+_NEGATED = "Lower is better, so scores are negated: -2.5 stands for 2.5."
 
 
 def write_table(
@@ -27,6 +30,8 @@ def write_table(
     bare.attrs = {}
     arrow = pa.Table.from_pandas(bare, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record)}
+    if record.get("lower_is_better"):  # so that pandas.read_parquet keeps the direction too
+        metadata[PANDAS_KEY] = json.dumps({"lower_is_better": True})
     with replacing(path) as scratch:
         pq.write_table(
             arrow.replace_schema_metadata(metadata),
@@ -50,7 +55,24 @@ def stored_record(schema: pa.Schema, path: str | Path) -> dict[str, Any]:
             "Upgrade evalclaims",
             path,
         )
+    if _negated_by_release(record):
+        record["lower_is_better"] = True
     return record
+
+
+def _negated_by_release(record: Mapping[str, Any]) -> bool:
+    if "lower_is_better" in record or _NEGATED not in record.get("warnings", ()):
+        return False
+    sources = record.get("settings", {}).get("options", [])
+    return len(sources) < 2 or all(source.get("lower_is_better") for source in sources)
+
+
+def holds_negated_scores(path: Path) -> bool:
+    """Whether a Parquet file holds what `read` made of scores of which lower is better."""
+    with _stored(path) as file:
+        schema = file.schema_arrow
+        attrs = json.loads((schema.metadata or {}).get(PANDAS_KEY, "{}"))
+        return bool((attrs | stored_record(schema, path)).get("lower_is_better"))
 
 
 def read_record(path: str | Path) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from evalclaims.config.strict import validated
 from evalclaims.data import table
 from evalclaims.data.codes import constant, distinct, encode, stack
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
+from evalclaims.data.store import holds_negated_scores
 from evalclaims.errors import InputError, NotResultsError, listing, require_known
 from evalclaims.sources.checks import check_results
 from evalclaims.sources.logs.detect import companions, read_logs
@@ -37,6 +38,7 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     The options are columns, constants, where, exclude, tasks, models, metric, scale,
     lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
     `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
+    If `attrs["lower_is_better"]`, the scores are negated.
     """
     if isinstance(path, pd.DataFrame):
         results = read_frame(path, validated(ReadOptions, options, "read"))
@@ -64,6 +66,8 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     )
     notes = Notes()
     rows = _scored(_tidy(read_rows(frame, options, notes), options), notes)
+    if frame.attrs.get("lower_is_better"):
+        rows["@negated"] = True
     results = _results(_with_options(rows, options, notes), [options], [], notes)
     keep_earlier_notes(frame, results)
     return results
@@ -99,6 +103,7 @@ def _results(
         "warnings": [_without_folders(text, opened) for text in notes.warnings],
         "counts": table.counts(results),
         "inputs": [provenance(file) for file in opened],
+        "lower_is_better": "@negated" in rows and bool(rows["@negated"].eq(True).all()),
     }
     if settled := _settled(sources):
         results.attrs["settled"] = settled
@@ -130,6 +135,8 @@ def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFram
                     raise
                 notes.warn(f"Left out {file.name}: {error.cause}.")
                 continue
+            if file.suffix.lower() in (".parquet", ".pq") and holds_negated_scores(file):
+                rows["@negated"] = True
             parts.append(_scored(_tidy(rows, source), notes))
     if not parts:
         raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
@@ -265,10 +272,22 @@ def _check_rows(rows: pd.DataFrame) -> None:
     for part in parts:
         try:
             table.check_columns(part)
-            table.check_key(part.drop(columns="@%", errors="ignore"))
+            table.check_key(part.drop(columns=["@%", "@negated"], errors="ignore"))
         except InputError as error:
             files = part["@file"].unique()
             where = files[0] if len(files) == 1 else listing(files, 3)
             raise InputError(error.cause, error.remedy, where, error.place) from None
+    if "pipeline" in rows:
+        _check_system_names(encode(rows, ["model", "pipeline"])[1])
     if rows["score"].isna().all():
         raise InputError("every score is missing", "Check the score column", rows["@file"].iloc[0])
+
+
+def _check_system_names(systems: pd.DataFrame) -> None:
+    names = table.system_names(systems)
+    if names.duplicated().any():
+        raise InputError(
+            f"{listing(names[names.duplicated()])} names a model, and another under a pipeline",
+            "Rename one with `aliases`",
+            place="column 'model'",
+        )

@@ -84,7 +84,17 @@ def orient(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFra
                 "Choose metrics that point one way",
                 place="metric",
             )
-    if not lower:
-        return rows
-    notes.warn("Lower is better, so scores are negated: -2.5 stands for 2.5.")
-    return rows.assign(score=0 - rows["score"])
+    # A table that was read before is negated already, unless its scores were turned back since.
+    done = rows["@negated"].eq(True) if "@negated" in rows else pd.Series(False, rows.index)
+    if lower and (rows["score"][done] > 0).any():
+        done[:] = False
+    if lower is None and done.any() and not done.all():
+        raise InputError(
+            "lower is better in only some of the files",
+            "Set `lower_is_better`, or list them as separate `sources`",
+            rows["@file"][done].iloc[0],
+        )
+    if not (done.any() if lower is None else lower):
+        return rows.drop(columns="@negated", errors="ignore")
+    notes.warn("Lower is better. In stored tables, scores are negated: -2.5 stands for 2.5.")
+    return rows.assign(score=rows["score"].where(done, 0 - rows["score"]), **{"@negated": True})

@@ -66,7 +66,9 @@ class Contrasts:
         alpha = alpha or self.sample.alpha
         if self.discordant is not None:
             counts = self._only_one_right(self.discordant)
-            return intervals.mcnemar_interval(*counts, self.estimate.n, alpha)
+            low, high = intervals.mcnemar_interval(*counts, self.estimate.n, alpha)
+            span = np.ptp(self.sample.scores.marks)
+            return span * low, span * high
         low, high = intervals.t_interval(self.estimate, *self._sides(), alpha)
         bottom, top = self.sample.bounds or (-np.inf, np.inf)
         return np.maximum(low, bottom - top), np.minimum(high, top - bottom)
@@ -103,7 +105,7 @@ class Contrasts:
 
     def _only_one_right(self, discordant: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of items that only `a`, and only `b`, got right."""
-        lead = np.rint(self.gap * self.estimate.n)
+        lead = np.rint(self.gap / np.ptp(self.sample.scores.marks) * self.estimate.n)
         return (discordant + lead) / 2, (discordant - lead) / 2
 
     def _sides(self) -> tuple[Side, Side]:

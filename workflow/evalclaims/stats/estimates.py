@@ -152,15 +152,17 @@ def binomial(scores: Scores) -> Estimate:
     """Estimates for independent right-or-wrong items of equal weight."""
     means, counts = scores.by_task
     n = counts.sum(axis=1, dtype=float)
-    mean = divide(np.rint(means * counts).sum(axis=1), n)
-    return Estimate.unweighted(mean, divide(mean * (1 - mean), n - 1), n)
+    bottom, span = scores.marks[0], scores.marks[1] - scores.marks[0]
+    share = divide(np.rint((means - bottom) / span * counts).sum(axis=1), n)
+    variance = divide(share * (1 - share), n - 1)
+    return Estimate.unweighted(bottom + span * share, span**2 * variance, n)
 
 
 def task_errors(scores: Scores, scale: Scale) -> tuple[np.ndarray, np.ndarray] | None:
     """Task-level standard errors and numbers of items, each inferred from the other if need be.
 
-    Inference takes a score from 0 to 1 for a share of items, whose variance no other mean of such
-    scores exceeds.
+    Inference takes a score for a share of right answers, whose variance no other mean of scores
+    between the same ends exceeds.
     """
     if scores.n is None and scores.stderr is None:
         return None
@@ -168,9 +170,10 @@ def task_errors(scores: Scores, scale: Scale) -> tuple[np.ndarray, np.ndarray] |
     n = unknown if scores.n is None else np.where(scores.n > 0, scores.n, np.nan)
     stderr = unknown if scores.stderr is None else scores.stderr
     if scale.ends:
-        spread = np.maximum(scores.values * (1 - scores.values), 0)
+        bottom, top = scale.ends
+        spread = np.maximum((scores.values - bottom) * (top - scores.values), 0)
         # One item shows no spread, so it gets the largest there can be.
-        variance = np.where(n == 1, 0.25, divide(spread, np.maximum(n - 1, 0)))
+        variance = np.where(n == 1, (top - bottom) ** 2 / 4, divide(spread, np.maximum(n - 1, 0)))
         stderr = np.where(np.isnan(stderr), np.sqrt(variance), stderr)
         n = np.where(np.isnan(n), divide(spread, stderr**2) + 1, n)
     return stderr, n

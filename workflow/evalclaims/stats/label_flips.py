@@ -9,6 +9,7 @@ import pandas as pd
 from evalclaims.data.arrays import blocks
 from evalclaims.data.cells import Cells
 from evalclaims.data.codes import code_type, encode, encode_column
+from evalclaims.data.schema import CODINGS
 from evalclaims.data.table import numbers, present
 from evalclaims.errors import InputError
 
@@ -25,11 +26,11 @@ class LabelFlips:
 
     @cached_property
     def mean(self) -> np.ndarray:
-        """The (systems, items) expected score after a flip."""
+        """The (systems, items) chance of being right after a flip."""
         return self.wrong / (self.classes - 1)
 
     def flipped(self, offset: np.ndarray) -> np.ndarray:
-        """The (systems, items) scores if every label moved by its (items,) offset."""
+        """The (systems, items) shares right if every label moved by its (items,) offset."""
         if self.offsets is None:
             return self.mean
         if self.repeats is None:
@@ -49,10 +50,10 @@ def label_flips_of(cells: Cells) -> LabelFlips:
     score = numbers(cells.rows, "score")
     index, seen = _class_index(cells)
     classes, note = _classes(cells, seen)
-    own = None
+    own, failed = None, score == (cells.marks or CODINGS[0])[0]
     if len(index) == 2 and (seen <= classes).all():
-        own = _offsets(cells, index, classes, score == 0)
-    wrong = score == 0 if own is None else own > 0
+        own = _offsets(cells, index, classes, failed)
+    wrong = failed if own is None else own > 0
     if not cells.averaged:
         offsets = None if own is None else cells.placed(own, 0)
         return LabelFlips(classes, cells.placed(wrong, False), offsets, None, note)

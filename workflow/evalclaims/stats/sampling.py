@@ -96,7 +96,7 @@ class Sample:
             Random.EXACT_ITEMS: "independent right-or-wrong items (exact tests)",
             Random.ITEMS: items if self.mix.one_stratum else f"{items} within each task",
             Random.STATED_ERRORS: "items, from each task's n or stderr (unpaired)",
-            Random.TASKS: "tasks, as no usable n or stderr is given (n needs scores from 0 to 1)",
+            Random.TASKS: "tasks, as no usable n or stderr is given (n needs shares or percent)",
         }[self.random]
         return f"training runs and {text}" if self.scores.runs else text
 
@@ -223,7 +223,8 @@ class Sample:
         """Stated errors hide skew, which is strong if the scores are percentages near 0 or 100."""
         if self.stated_errors is None or self.bounds:
             return np.zeros(len(self.scores.values), bool)
-        room = np.minimum(self.estimate.mean, 100 - self.estimate.mean)
+        size = np.abs(self.estimate.mean)
+        room = np.minimum(size, 100 - size)
         return (room >= 0) & (room < 5 * np.sqrt(self.estimate.variance))
 
     def interval_notes(self, low: np.ndarray, too_few: np.ndarray) -> pd.Series:

@@ -1,13 +1,13 @@
 """The scale of the scores: where it ends, and how well that is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalclaims.data.matrix import Scores
 
 Bounds = tuple[float, float]
-SHARES = (0.0, 1.0)
+SHARES, PERCENTAGES = (0.0, 1.0), (0.0, 100.0)
 # With this share of scores at the ends of their range, the scale is taken to end there.
 PILE = 0.1
 
@@ -29,14 +29,30 @@ class Scale:
 
 def scale_of(scores: Scores) -> Scale:
     if scores.binary:
-        return Scale(SHARES, True, "0 or 1, as every item is right or wrong")
-    if scores.has_items and (ends := _piled_ends(scores.values)):
+        low, high = sorted(map(abs, scores.marks))
+        return Scale(scores.marks, True, f"{low:g} or {high:g}, as every item is right or wrong")
+    values = scores.values
+    if (values > 0).any() or not (values < 0).any():
+        return _scale_as_given(values, scores.has_items)
+    # Scores of which lower is better are stored negated.
+    given = _scale_as_given(0 - values, scores.has_items)
+    if given.ends == PERCENTAGES and given.firm and not scores.has_items:
+        reason = "0 to 100, taking task scores for percentages; if they are not, give `stderr`"
+        given = Scale(PERCENTAGES, False, reason)  # a latency or a perplexity looks the same
+    return replace(given, ends=given.ends and (0 - given.ends[1], 0 - given.ends[0]))
+
+
+def _scale_as_given(values: np.ndarray, has_items: bool) -> Scale:
+    if has_items and (ends := _piled_ends(values)):
         return Scale(ends, True, f"{ends[0]:g} to {ends[1]:g}, as scores pile up at an end")
-    if ((scores.values < 0) | (scores.values > 1)).any():
+    highest = np.nanmax(values, initial=0)
+    if (values < 0).any() or 1 < highest <= 10 or highest > 100:
         return Scale(None, False, "without known ends, as the scores show none")
-    if scores.has_items:
-        return Scale(SHARES, False, "0 to 1, but too few scores lie at the ends to rely on them")
-    return Scale(SHARES, True, "0 to 1, as task scores in that range are taken for shares")
+    ends, kind = (SHARES, "shares") if highest <= 1 else (PERCENTAGES, "percentages")
+    span = f"0 to {ends[1]:g}"
+    if has_items:
+        return Scale(ends, False, f"{span}, but too few scores lie at the ends to rely on them")
+    return Scale(ends, True, f"{span}, as task scores in that range are taken for {kind}")
 
 
 def _piled_ends(values: np.ndarray) -> Bounds | None:
@@ -48,8 +64,10 @@ def _piled_ends(values: np.ndarray) -> Bounds | None:
     at_ends = [np.count_nonzero(values == end) for end in (low, high)]
     if sum(at_ends) - 2 < PILE * count:
         return None
-    # A pile at one end says nothing of the other, unless it is full marks out of 1.
-    if min(at_ends) < 2 and not (low >= 0 and high == 1):
+    # A pile at one end says nothing of the other, unless it is full marks out of 1 or 100.
+    if low >= 0 and high in (1, 100):
+        return 0.0, high
+    if min(at_ends) < 2:
         return None
     if low >= 0 and high <= 1:
         return SHARES

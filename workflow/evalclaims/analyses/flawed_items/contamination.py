@@ -62,13 +62,14 @@ def contamination_sweep(
         own = np.ascontiguousarray(weights[:, items].T)
         for total, hit, chosen in zip(drawn, hits, incoming, strict=True):
             total += (own * by_item[chosen[items]]).T @ hit[items].astype(float)
+    right_on_pool = (on_pool - scores.marks[0]) / np.ptp(scores.marks)
     table = ranking_table(sound.scores, drawn.mean(axis=0).T, nll).assign(
         phi=np.repeat(np.array(phis, float), len(clean)),
         score_sd=drawn.std(axis=0, ddof=1).T.ravel(),
         expected=np.concatenate([proposition4(clean, on_pool, phi) for phi in phis]),
         score_clean=np.tile(clean, len(phis)),
         score_pool=np.tile(on_pool, len(phis)),
-        memoriser=np.tile(trained & scores.binary & (on_pool >= memoriser_score), len(phis)),
+        memoriser=np.tile(trained & scores.binary & (right_on_pool >= memoriser_score), len(phis)),
     )
     return ContaminationFacts(
         weighting=sound.mix.name,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import WeightedFacts, skipped
+from evalclaims.stats.chance import item_range
 from evalclaims.stats.contrasts import Pairs, TaskGaps
 from evalclaims.stats.ranks import ROUNDING
 from evalclaims.stats.sampling import Sample
@@ -42,7 +43,9 @@ def flaw_bias(
 def bias_table(sample: Sample) -> pd.DataFrame:
     """The rows for all flaws together, whose `flaw` is null, then those for each kind."""
     scores, flawed = sample.scores, sample.scores.flawed
-    if not flawed.any() or flawed.all():
+    if flawed.all():
+        return skipped(COLUMNS, "Every item has a `flaw`, so no sound item is left.")
+    if not flawed.any():
         return skipped(COLUMNS, "The bias from flaws needs items with a `flaw`, and sound ones.")
     board = Standings(sample.restrict(~flawed)).by_system
     kinds = [None, *sorted(scores.items["flaw"].dropna().unique())]
@@ -97,12 +100,14 @@ def flaw_limits(sample: Sample, pairs: Pairs) -> pd.DataFrame:
         return skipped(LIMIT_COLUMNS, "Counting the items behind a lead needs an `item` column.")
     leads = TaskGaps.of(sample, *pairs).leader_first()
     a, b, gap, n = leads.a, leads.b, leads.gap, leads.counts.sum(axis=1)
-    leaked, removed = np.rint(gap * n), np.rint(gap * n)  # enough if items count 0 or 1 alike
+    leaked = np.rint(gap * n / np.ptp(scores.marks))  # enough if every right answer counts alike
+    removed = leaked.copy()
     if not sample.exact:
-        per_item, (bottom, _) = divide(leads.weights, leads.counts, 0), _span(sample)
+        per_item, span = divide(leads.weights, leads.counts, 0), _span(sample)
         for block in blocks(len(a), len(scores.items)):
             weights, own = per_item[block][:, scores.task_of], scores.values[a[block]]
             difference = own - scores.values[b[block]]
+            bottom, _ = item_range(scores, span, a[block])
             at_stake = np.where(np.isnan(difference), np.nan, own - bottom)
             removed[block] = _fewest(weights * difference, gap[block])
             leaked[block] = _fewest(weights * at_stake, gap[block])

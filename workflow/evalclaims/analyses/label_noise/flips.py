@@ -10,6 +10,7 @@ from scipy import special
 from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import WeightedFacts
 from evalclaims.data.matrix import Scores
+from evalclaims.stats.chance import item_range
 from evalclaims.stats.contrasts import Pairs, TaskGaps, weighted_gap
 from evalclaims.stats.label_flips import LabelFlips
 from evalclaims.stats.sampling import Sample
@@ -34,7 +35,9 @@ def flip_chances(
     the chance is exact; otherwise it is a normal approximation with the exact mean and variance.
     """
     scores, classes = sample.scores, flips.classes
-    exact = bool(sample.mix.one_stratum and not scores.averaged and np.ptp(classes) == 0)
+    exact = bool(
+        scores.binary and sample.mix.one_stratum and not (scores.averaged or np.ptp(classes))
+    )
     collapse = 1 - 1 / classes.max()
     grid = np.union1d(etas, [0, *(collapse * np.linspace(0.01, 1, 60) ** 2)])
     leads = TaskGaps.of(sample, *pairs).leader_first()
@@ -50,8 +53,11 @@ def flip_chances(
             weights = np.where(np.isnan(now), 0, per_item[:, scores.task_of])
             up, down = (flips.wrong[side[block]].astype(float) for side in (a, b))
             both = flips.alike(a[block], b[block]) * up * down
-            after = (up - down) / (classes - 1)
-            square = (up**2 + down**2 - 2 * both) / (classes - 1)
+            least_a, span = item_range(scores, scores.marks, a[block])
+            floor = np.nan_to_num(least_a - item_range(scores, scores.marks, b[block])[0])
+            paid = span * (up - down) / (classes - 1)
+            square = span**2 * (up**2 + down**2 - 2 * both) / (classes - 1)
+            after, square = floor + paid, floor**2 + 2 * floor * paid + square
             chances[block] = _normal(weights, np.nan_to_num(now), after, square, grid)
     chances[~counts.any(axis=1)] = np.nan
     keys = scores.pair_keys(a, b).assign(eta_critical=_first_reach(grid, chances), exact=exact)
@@ -64,7 +70,7 @@ def flip_chances(
 
 def _tally(scores: Scores, flips: LabelFlips, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The (pairs, KINDS) counts of the items that both systems have."""
-    right, seen, wrong = scores.values == 1, ~np.isnan(scores.values), flips.wrong
+    right, seen, wrong = scores.values == scores.marks[1], ~np.isnan(scores.values), flips.wrong
     tally = np.empty((len(a), len(KINDS)))
     for pair, (i, j) in enumerate(zip(a, b, strict=True)):
         apart = ~(wrong[i] & wrong[j] & flips.alike(i, j))
@@ -121,7 +127,8 @@ def _first_reach(grid: np.ndarray, chances: np.ndarray) -> np.ndarray:
 
 def _remapped(sample: Sample, slope: np.ndarray, intercept: np.ndarray) -> Sample:
     """Right-or-wrong scores under a linear map for each item."""
-    scores, ends = sample.scores, np.concatenate([intercept, intercept + slope])
+    scores = sample.scores
+    ends = np.concatenate([intercept + slope * mark for mark in scores.marks])
     runs = tuple(
         replace(r, values=r.values * slope[r.columns] + intercept[r.columns]) for r in scores.runs
     )
@@ -135,20 +142,22 @@ def _remapped(sample: Sample, slope: np.ndarray, intercept: np.ndarray) -> Sampl
 def corrected_scores(sample: Sample, classes: np.ndarray, etas: Sequence[float]) -> pd.DataFrame:
     """A row per model and eta: its score on true labels, if a share eta of these are flipped.
 
-    This is Proposition 2 solved for the clean accuracy, and cut to [0, 1].
+    This is Proposition 2 solved for the clean accuracy, and cut to the scale.
     """
     limits = ["score", "score_low", "score_high"]
     measured, tables = sample.score_intervals()[limits], []
+    bottom, top = sample.scores.marks
     for eta in etas:
         luck = eta / (classes - 1)
         table = sample.scores.keys.assign(eta=float(eta), score=measured["score"])
         if (1 - eta - luck).min() > 1e-9:
-            slope, intercept = 1 / (1 - eta - luck), -luck / (1 - eta - luck)
+            slope = 1 / (1 - eta - luck)
+            intercept = bottom - slope * (bottom + luck * (top - bottom))
             # One map for all items moves the interval with the score.
             found = measured * slope[0] + intercept[0]
             if np.ptp(classes):
                 found = _remapped(sample, slope, intercept).score_intervals()[limits]
-            table[list(CORRECTED_COLUMNS[3:])] = found.clip(0, 1).to_numpy()
+            table[list(CORRECTED_COLUMNS[3:])] = found.clip(bottom, top).to_numpy()
         else:
             table["note"] = "At this rate the labels say nothing about the true ones."
         tables.append(table)

@@ -30,5 +30,6 @@ def measure_noise(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     if flips is None:
         return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
     etas = _etas(evidence.settings)
-    pairs = chosen_pairs(sample, evidence.settings.ranking.max_pairs)
-    return flip_chances(sample, flips, pairs, etas), corrected_scores(sample, flips.classes, etas)
+    ranked = sample.above_chance() if evidence.settings.ranking.above_chance else sample
+    pairs = chosen_pairs(ranked, evidence.settings.ranking.max_pairs)
+    return flip_chances(ranked, flips, pairs, etas), corrected_scores(sample, flips.classes, etas)

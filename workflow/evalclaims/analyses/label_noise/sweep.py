@@ -1,6 +1,7 @@
 """Symmetric label noise with predictions held fixed (Proposition 2, Figure 2a)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,11 @@ from evalclaims.seeds import stream
 from evalclaims.stats.label_flips import LabelFlips
 from evalclaims.stats.ranks import ranking_table, tied_ranks
 from evalclaims.stats.sampling import Sample
+from evalclaims.stats.scale import SHARES, scale_of
 
 COLUMNS = ("model", "eta", "score", "rank", "position", "score_sd", "expected", "proposition2")
 NEEDS_BINARY = (
-    "Label noise needs right-or-wrong scores per item: add `item`, with scores of 0 or 1."
+    "Label noise needs right-or-wrong scores per item: add `item`, scored 0 or 1, or 0 or 100."
 )
 
 
@@ -39,10 +41,12 @@ def noise_sweep(
     if not keep.any():
         return skipped(COLUMNS, "No model covers enough items: lower `min_coverage`.")
     simulate = _shared_changes if flips == "shared" else _separate_changes
-    drawn = clean[:, None] + simulate(sample, label_flips, np.array(etas), draws)
+    shares, bottom, span = _as_shares(sample), sample.scores.marks[0], np.ptp(sample.scores.marks)
+    drawn = clean[:, None] + span * simulate(shares, label_flips, np.array(etas), draws)
     # The scores if every label were flipped. They are linear in eta on the way there.
-    flipped = sample.by_rows(lambda rows, w, _: (w * label_flips.mean[rows]).sum(axis=1))
-    textbook = sample.by_rows(lambda _, w, x: (w * proposition2(x, 1, classes)).sum(axis=1))
+    flipped = shares.by_rows(lambda rows, w, _: (w * label_flips.mean[rows]).sum(axis=1))
+    textbook = shares.by_rows(lambda _, w, x: (w * proposition2(x, 1, classes)).sum(axis=1))
+    flipped, textbook = bottom + span * flipped, bottom + span * textbook
     shown, nll = sample.scores.take(keep), evidence.mean_nll[keep]
     steps = []
     for step, eta in enumerate(etas):
@@ -59,6 +63,16 @@ def noise_sweep(
         )
     table = pd.concat(steps, ignore_index=True)
     return WeightedFacts(weighting=sample.mix.name, notes=[label_flips.note]).onto(table)
+
+
+def _as_shares(sample: Sample) -> Sample:
+    """The same answers, with 0 for wrong and 1 for right."""
+    scores = sample.scores
+    if scores.marks == SHARES:
+        return sample
+    values = (scores.values - scores.marks[0]) / np.ptp(scores.marks)
+    shares = replace(scores, values=values, runs=(), marks=SHARES)
+    return replace(sample, scores=shares, scale=scale_of(shares))
 
 
 def _draw(

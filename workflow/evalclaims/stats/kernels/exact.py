@@ -3,15 +3,17 @@
 import numpy as np
 
 from evalclaims.data.arrays import divide
+from evalclaims.data.matrix import Scores
 from evalclaims.stats.estimates import Estimate
 from evalclaims.stats.kernels.products import pair_products
 
 
-def exact_pairs(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[Estimate, np.ndarray]:
+def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> tuple[Estimate, np.ndarray]:
     """Each pair's gap, and the number of items that just one of the two got right."""
+    values, (bottom, top) = scores.values, scores.marks
     # Single precision counts exactly up to 2^24, and multiplies twice as fast.
     kind = np.float32 if values.shape[1] < 2**24 else np.float64
-    right, missing = (values == 1).astype(kind), np.isnan(values)
+    right, missing = (values == top).astype(kind), np.isnan(values)
     both, _ = pair_products(right, right, a, b)
     if missing.any():
         seen = (~missing).astype(kind)
@@ -23,4 +25,4 @@ def exact_pairs(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[Estim
     only_a, only_b = (right_a - both).astype(float), (right_b - both).astype(float)
     gap, discordant = divide(only_a - only_b, n), only_a + only_b
     variance = divide(divide(discordant, n) - gap**2, n - 1)
-    return Estimate.unweighted(gap, variance, n), discordant
+    return Estimate.unweighted(gap * (top - bottom), variance * (top - bottom) ** 2, n), discordant

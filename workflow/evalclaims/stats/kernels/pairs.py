@@ -21,7 +21,7 @@ def pair_estimates(
     """
     values = sample.scores.values
     if sample.exact:
-        return exact_pairs(values, a, b)
+        return exact_pairs(sample.scores, a, b)
     if sample.stated_errors:
         (variances, n), estimate = sample.stated_errors, Estimate.empty(len(a))
         # Scores alone do not show how two systems' errors are correlated. Taking them for
