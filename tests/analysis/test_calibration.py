@@ -33,7 +33,7 @@ SCENARIOS |= ratings.SCENARIOS | transfer.SCENARIOS | pipelines.SCENARIOS
         "10% flawed, n=200",
         "60 models in 12 families, correlation 0.5",
         "12 by 8, mostly models",
-        "3000 votes on 13 unequal prompts",
+        "3000 votes on 50 unequal prompts",
     ],
 )
 def test_intervals_cover_without_a_warning(name):

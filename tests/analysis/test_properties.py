@@ -98,7 +98,7 @@ def test_ragged_pairs_by_matrix_products_match_one_by_one(weighting, bounded):
     table = long(dict(enumerate(values)), task=np.repeat([*"abcd"], [1, 3, 16, 40]))
     sample, (a, b) = Sample.of(table, weighting), np.triu_indices(14, 1)
     slow = sampled(sample.scores.values[a] - sample.scores.values[b], sample.design)[0]
-    for name, found in vars(pair_estimates(sample, a, b)[0]).items():
+    for name, found in vars(pair_estimates(sample, a, b)).items():
         if not (bounded and name == "third"):
             np.testing.assert_allclose(found, getattr(slow, name), atol=1e-11, err_msg=name)
 

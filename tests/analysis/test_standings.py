@@ -90,7 +90,7 @@ def test_task_level_tables():
     board = leaderboard(tasks)
     assert board.attrs["sampled"].startswith("tasks")
     assert (row(board).score_low, row(board).score_high) == pytest.approx(
-        stats.ttest_1samp(tasks["score"], 0).confidence_interval()
+        np.clip(stats.ttest_1samp(tasks["score"], 0).confidence_interval(), 0, 1)
     )
 
 

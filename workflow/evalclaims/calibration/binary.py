@@ -6,7 +6,15 @@ import numpy as np
 from numpy.random import Generator
 
 from evalclaims.calibration.tally import Outcome, Scenario
-from evalclaims.calibration.truths import FIELD, SIZES, judged, latent, marks, matrix
+from evalclaims.calibration.truths import (
+    FIELD,
+    SIZES,
+    against_the_assumption,
+    judged,
+    latent,
+    marks,
+    matrix,
+)
 
 
 def independent(
@@ -35,6 +43,22 @@ def clusters(rng: Generator, count: int) -> dict[str, Outcome]:
     return judged(matrix(marks(FIELD, normals / np.sqrt(2)), {"cluster": cluster}), FIELD)
 
 
+def equal_clusters(rng: Generator, count: int, within: float, size: int = 30) -> dict[str, Outcome]:
+    """`within` is the correlation among a model's items in one cluster."""
+    cluster = np.repeat(np.arange(count), size)
+    normals = np.sqrt(within) * latent(rng, len(FIELD), count)[:, cluster]
+    normals += np.sqrt(1 - within) * latent(rng, len(FIELD), len(cluster))
+    return judged(matrix(marks(FIELD, normals), {"cluster": cluster}), FIELD)
+
+
+def catastrophic_clusters(rng: Generator, count: int) -> dict[str, Outcome]:
+    """The second model fails every item in 5% of the clusters."""
+    cluster, accuracy = np.repeat(np.arange(count), 30), np.array([0.7, 0.7])
+    values = marks(accuracy, latent(rng, 2, len(cluster)))
+    values[1, (rng.random(count) < 0.05)[cluster]] = 0
+    return against_the_assumption(matrix(values, {"cluster": cluster}), accuracy * [1, 0.95])
+
+
 NEAR_PERFECT = np.array([1, 0.995, 0.99, 0.97, 0.9])
 SCENARIOS: dict[str, Scenario] = {
     **{
@@ -51,4 +75,15 @@ SCENARIOS: dict[str, Scenario] = {
         for n in SIZES
     },
     **{f"{count} unequal clusters": partial(clusters, count=count) for count in (5, 15, 100)},
+    **{
+        f"{count} clusters, correlation {within}": partial(
+            equal_clusters, count=count, within=within
+        )
+        for count in (10, 20, 30)
+        for within in (0.1, 0.5)
+    },
+    **{
+        f"{count} clusters, 5% catastrophic": partial(catastrophic_clusters, count=count)
+        for count in (10, 30)
+    },
 }

@@ -43,6 +43,20 @@ def ratings(rng: Generator, n: int) -> Drawn:
     return 1 + np.sum([marks(step, normals) for step in steps], axis=0), 1 + np.sum(steps, axis=0)
 
 
+def ten_marks(rng: Generator, n: int) -> Drawn:
+    """A judge's marks from 1 to 10: a normal quality, rounded and cut off at the ends."""
+    centre, spread = 10 * FIELD[:, None] + 1, 2
+    values = np.clip(np.rint(centre + spread * latent(rng, len(FIELD), n)), 1, 10)
+    return values, 1 + ndtr((centre - np.arange(1.5, 10)) / spread).sum(axis=1)
+
+
+def rare_low_marks(rng: Generator, n: int) -> Drawn:
+    """Marks of 9 and 10, but for a few ones, which a small sample often lacks."""
+    ones = np.array([0.02, 0.02, 0])
+    values = 9 + marks(np.full(3, 0.5), latent(rng, 3, n))
+    return np.where(rng.random((3, n)) < ones[:, None], 1, values), 9.5 - 8.5 * ones
+
+
 def _run(
     rng: Generator, draw: Callable[[Generator, int], Drawn], n: int, tasks: int
 ) -> dict[str, Outcome]:
@@ -63,4 +77,8 @@ SCENARIOS: dict[str, Scenario] = {
         ("ratings from 1 to 5", ratings, 1),
     )
     for n in SIZES
+} | {
+    f"{name}, n={n}": partial(_run, draw=draw, n=n, tasks=1)
+    for name, draw in (("marks from 1 to 10", ten_marks), ("9 and 10, 2% ones", rare_low_marks))
+    for n in (30, 80, 500)
 }

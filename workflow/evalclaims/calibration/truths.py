@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from evalclaims.calibration.standard import standard_width
 from evalclaims.calibration.tally import NOMINAL, Outcome, covers
 from evalclaims.data.matrix import Scores
-from evalclaims.stats.sampling import Sample
+from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.sampling import Random, Sample
 from evalclaims.stats.standings import Standings
 from evalclaims.stats.weights import Weighting
 
@@ -46,10 +48,31 @@ def judged(
     few = gaps.too_few
     best, worst = (board[name].to_numpy(float) for name in ("rank_low", "rank_high"))
     ahead = np.round(truth[:, None] - truth, 12)
+    gap = covers(*gaps.interval(), ahead[gaps.a, gaps.b], few)
+    doubted = bool(few.any()) or standings.adjustment_doubtful
     return {
         "score": covers(board["score_low"], board["score_high"], truth, board["too_few"]),
-        "gap": covers(*gaps.interval(), ahead[gaps.a, gaps.b], few),
-        "ranks": Outcome(ranks_hold(best, worst, truth), worst - best, bool(few.any())),
+        "gap": gap._replace(standard_width=_standard_width(gaps)),
+        "ranks": Outcome(ranks_hold(best, worst, truth), worst - best, doubted),
+    }
+
+
+def _standard_width(gaps: Contrasts) -> np.ndarray | float:
+    """NaN unless the units are complete and weigh the same, as the usual interval needs."""
+    sample, values = gaps.sample, gaps.sample.scores.values
+    plain = sample.mix.one_stratum if sample.scores.has_items else sample.random is Random.TASKS
+    if not plain or sample.scores.runs or np.isnan(values).any():
+        return np.nan
+    cluster = pd.factorize(sample.scores.cluster_of)[0]
+    return standard_width(values[gaps.a] - values[gaps.b], cluster)
+
+
+def against_the_assumption(scores: Scores, truth: np.ndarray) -> dict[str, Outcome]:
+    """For data that break what the report says is assumed. Saying so is the only warning."""
+    said = bool(Sample.of(scores).assumption)
+    return {
+        name: outcome._replace(warned=np.asarray(outcome.warned) | said)
+        for name, outcome in judged(scores, truth).items()
     }
 
 

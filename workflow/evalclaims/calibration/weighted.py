@@ -8,7 +8,15 @@ from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
 from evalclaims.calibration.tally import Outcome, Scenario
-from evalclaims.calibration.truths import FIELD, SIZES, judged, latent, marks, matrix
+from evalclaims.calibration.truths import (
+    FIELD,
+    SIZES,
+    against_the_assumption,
+    judged,
+    latent,
+    marks,
+    matrix,
+)
 from evalclaims.data.arrays import divide
 from evalclaims.data.matrix import Run
 
@@ -69,6 +77,23 @@ def resampled_tasks(rng: Generator, count: int) -> dict[str, Outcome]:
     return judged(replace(scores, items=scores.items[["task"]]), FIELD)
 
 
+def lopsided_tasks(rng: Generator, count: int) -> dict[str, Outcome]:
+    """Ten tied models, each of which is far ahead or far behind on a few tasks."""
+    residuals = rng.lognormal(size=(10, count)) - np.exp(0.5)
+    scores = matrix(50 + residuals * np.resize([1, -1], (10, 1)), {"task": np.arange(count)})
+    return judged(replace(scores, items=scores.items[["task"]]), np.full(10, 50.0))
+
+
+def diverging_runs(rng: Generator, count: int, n: int = 500) -> dict[str, Outcome]:
+    """One run in ten of the second method diverges, and then gets every item wrong."""
+    accuracy = np.array([0.7, 0.7])
+    values = np.array([marks(accuracy, latent(rng, 2, n)) for _ in range(count)])
+    values[rng.random(count) < 0.1, 1] = 0
+    runs = tuple(Run(str(run), np.arange(n), right) for run, right in enumerate(values))
+    scores = matrix(values.mean(axis=0), binary=True, averaged=True, runs=runs)
+    return against_the_assumption(scores, accuracy * [1, 0.9])
+
+
 def training_runs(
     rng: Generator, count: int, redrawn: bool, n: int = 500, kept: float = 1
 ) -> dict[str, Outcome]:
@@ -113,6 +138,8 @@ SCENARIOS: dict[str, Scenario] = {
         for n in SIZES
     },
     **{f"task-level percentages, n={n}": partial(percentages, n=n) for n in SIZES},
+    "task-level alone, 40 tasks, tied and skewed": partial(lopsided_tasks, count=40),
+    "5 training runs, one in ten diverges": partial(diverging_runs, count=5),
     "5 training runs, one with most items": partial(training_runs, count=5, redrawn=True, kept=0.1),
     **{f"task-level alone, {k} tasks": partial(resampled_tasks, count=k) for k in (6, 60)},
     **{

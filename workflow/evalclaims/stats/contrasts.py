@@ -11,8 +11,8 @@ import pandas as pd
 from evalclaims.data.arrays import blocks, task_means
 from evalclaims.stats import intervals
 from evalclaims.stats.estimates import Estimate
-from evalclaims.stats.intervals import Interval, Side
-from evalclaims.stats.kernels.pairs import pair_estimates
+from evalclaims.stats.gap_errors import GapErrors
+from evalclaims.stats.intervals import Interval
 from evalclaims.stats.ranks import ROUNDING
 from evalclaims.stats.sampling import Sample
 
@@ -31,25 +31,23 @@ class Contrasts:
     sample: Sample
     a: np.ndarray
     b: np.ndarray
-    estimate: Estimate
-    discordant: np.ndarray | None  # if the sample is exact, the items that just one got right
+    errors: GapErrors
+    exact: np.ndarray  # a mask of the pairs on independent right-or-wrong items of equal weight
 
     @classmethod
     def of(
         cls, sample: Sample, a: np.ndarray, b: np.ndarray, swing: np.ndarray | float = 1
     ) -> Self:
         """`swing` is the share of the scale by which an unseen item is allowed to differ."""
-        estimate, discordant = pair_estimates(sample, a, b)
-        if not sample.exact:
-            rounding = ROUNDING * np.nanmax(np.abs(sample.score), initial=0)
-            estimate = replace(
-                estimate,
-                mean=np.where(np.abs(estimate.mean) <= rounding, 0, estimate.mean),
-                variance=np.where(estimate.variance <= rounding**2, 0, estimate.variance),
-                heaviest=estimate.heaviest * swing,
-                typical=estimate.typical * swing,
-            )
-        return cls(sample, a, b, estimate, discordant)
+        errors, exact = GapErrors.of(sample, a, b, swing), np.full(len(a), sample.exact)
+        if sample.independent_items and not sample.exact:
+            pairs = sample.ranges.of_pairs(a, b)
+            exact = pairs.right_or_wrong & (pairs.width == errors.width)
+        return cls(sample, a, b, errors, exact)
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.errors.estimate
 
     @property
     def gap(self) -> np.ndarray:
@@ -58,26 +56,29 @@ class Contrasts:
     @cached_property
     def p_value(self) -> np.ndarray:
         """Two-sided, for a gap of 0, and not adjusted."""
-        if self.discordant is None:
-            return intervals.t_test(self.estimate, *self._sides())
-        return intervals.mcnemar(*self._only_one_right(self.discordant))
+        p = np.empty(len(self.a)) if self.exact.all() else self.errors.p_value()
+        p[self.exact] = intervals.mcnemar(*self._only_one_right)
+        return p
 
     def interval(self, alpha: float | None = None) -> Interval:
-        alpha = alpha or self.sample.alpha
-        if self.discordant is not None:
-            counts = self._only_one_right(self.discordant)
-            low, high = intervals.mcnemar_interval(*counts, self.estimate.n, alpha)
-            span = np.ptp(self.sample.scores.marks)
-            return span * low, span * high
-        low, high = intervals.t_interval(self.estimate, *self._sides(), alpha)
-        bottom, top = self.sample.bounds or (-np.inf, np.inf)
-        return np.maximum(low, bottom - top), np.minimum(high, top - bottom)
+        alpha, exact, width = alpha or self.sample.alpha, self.exact, self.errors.width
+        low, high = np.empty((2, len(self.a))) if exact.all() else self.errors.interval(alpha)
+        if exact.any():
+            shares = intervals.mcnemar_interval(
+                *self._only_one_right, self.estimate.n[exact], alpha
+            )
+            low[exact], high[exact] = width[exact] * shares
+        most = np.ptp(self.sample.limits) if not self.sample.scores.has_items else np.inf
+        most = np.fmin(width, most)
+        return np.maximum(low, -most), np.minimum(high, most)
 
     @property
     def too_few(self) -> np.ndarray:
         """A mask of the pairs whose interval may be too narrow."""
-        unknown = self.sample.error_unknown
-        return self.sample.too_few(self.estimate) | unknown[self.a] | unknown[self.b]
+        sample, a, b = self.sample, self.a, self.b
+        few = sample.too_few(self.estimate, ~np.isnan(self.errors.width))
+        unknown, unseen = sample.error_unknown, sample.low_marks_unseen
+        return ~self.exact & (few | unknown[a] | unknown[b] | (unseen[a] & unseen[b]))
 
     def table(self) -> pd.DataFrame:
         low, high = self.interval()
@@ -92,27 +93,20 @@ class Contrasts:
         return pd.DataFrame(columns)
 
     def take(self, at: np.ndarray) -> Self:
-        discordant = None if self.discordant is None else self.discordant[at]
-        return type(self)(self.sample, self.a[at], self.b[at], self.estimate.take(at), discordant)
+        return type(self)(self.sample, self.a[at], self.b[at], self.errors.take(at), self.exact[at])
 
     def turned(self, where: np.ndarray) -> Self:
-        mean, third = (np.where(where, 0 - x, x) for x in (self.gap, self.estimate.third))
         a, b = turn(self.a, self.b, where)
-        return replace(self, a=a, b=b, estimate=replace(self.estimate, mean=mean, third=third))
+        return replace(self, a=a, b=b, errors=self.errors.turned(where))
 
     def leader_first(self) -> Self:
         return self.turned(self.gap < 0)
 
-    def _only_one_right(self, discordant: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The numbers of items that only `a`, and only `b`, got right."""
-        lead = np.rint(self.gap / np.ptp(self.sample.scores.marks) * self.estimate.n)
-        return (discordant + lead) / 2, (discordant - lead) / 2
-
-    def _sides(self) -> tuple[Side, Side]:
-        ends, lift = self.sample.bounds, self.sample.lift
-        low, high = intervals.sides(self.estimate, ends and (ends[0] - ends[1], ends[1] - ends[0]))
-        low = replace(low, pad=low.pad + lift[self.a])
-        return low, replace(high, pad=high.pad + lift[self.b])
+    @cached_property
+    def _only_one_right(self) -> tuple[np.ndarray, np.ndarray]:
+        """For the exact pairs, the numbers of items that only `a`, and only `b`, got right."""
+        only_a, only_b = self.errors.discordant()
+        return only_a[self.exact], only_b[self.exact]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 Tasks are strata, unless the weighting pools all items; clusters, where given, are the units.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -27,6 +27,7 @@ class Estimate:
     typical: np.ndarray  # the sum of squared weights: 1 / Kish's effective number of units
     df: np.ndarray
     n: np.ndarray  # items
+    free: np.ndarray  # units less strata: the degrees of freedom if all units weighed the same
 
     @classmethod
     def empty(cls, size: int) -> Self:
@@ -36,7 +37,7 @@ class Estimate:
     def unweighted(cls, mean: np.ndarray, variance: np.ndarray, n: np.ndarray) -> Self:
         """For `n` items of equal weight, whose skew does not matter."""
         weight = divide(1.0, n)
-        return cls(mean, variance, np.zeros(len(n)), weight, weight, n - 1, n)
+        return cls(mean, variance, np.zeros(len(n)), weight, weight, n - 1, n, n - 1)
 
     def fill(self, at: np.ndarray | slice, part: Self) -> None:
         for field in fields(self):
@@ -44,6 +45,10 @@ class Estimate:
 
     def take(self, at: np.ndarray | slice) -> Self:
         return type(self)(*(getattr(self, field.name)[at] for field in fields(self)))
+
+    def negated(self, where: np.ndarray) -> Self:
+        mean, third = (np.where(where, 0 - x, x) for x in (self.mean, self.third))
+        return replace(self, mean=mean, third=third)
 
 
 @dataclass(frozen=True)
@@ -111,19 +116,19 @@ def sampled(values: np.ndarray, design: Design) -> tuple[Estimate, np.ndarray]:
     influence *= -1.0 * sizes
     influence += sums
     influence *= per_item / np.sqrt(slack)
-    inflation = weight / slack
+    expected = weight * per_item  # each cell's variance, if items were independent and alike
+    inflated = expected / slack
     if design.to_units is not None:
         influence, weight = influence @ design.to_units, weight @ design.to_units
-        inflation = inflation @ design.to_units
+        expected, inflated = expected @ design.to_units, inflated @ design.to_units
     units, typical = np.count_nonzero(weight, axis=1), (weight**2).sum(axis=1)
     # Satterthwaite's degrees of freedom. On a bounded scale the interval guards against heavy
     # units in its own way, so a plain count serves.
-    df = divide(typical**2, (weight * weight * weight * inflation).sum(axis=1))
-    if design.bounded:
-        df = np.maximum(units - np.maximum((cells > 1).sum(axis=1), 1), df)
+    df = divide(expected.sum(axis=1) ** 2, (expected * inflated).sum(axis=1))
+    free = np.maximum(units - np.maximum((cells > 1).sum(axis=1), 1), df)
     squares = influence * influence
     moments = mean, squares.sum(axis=1), np.einsum("ij,ij->i", squares, influence)
-    per_row = weight.max(axis=1), typical, df, counts.sum(axis=1)
+    per_row = weight.max(axis=1), typical, free if design.bounded else df, counts.sum(axis=1), free
     return Estimate(*moments, *(np.broadcast_to(x, mean.shape) for x in per_row)), influence
 
 
@@ -145,6 +150,7 @@ def stated(values: np.ndarray, variances: np.ndarray, n: np.ndarray, mix: Mix) -
         typical=(weights * per_item).sum(axis=1),
         df=np.maximum(df, 1),
         n=items,
+        free=np.maximum(df, 1),
     )
 
 

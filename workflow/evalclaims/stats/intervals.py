@@ -1,5 +1,6 @@
 """Intervals and tests. docs/methods.md gives each one's assumptions and source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,31 +57,56 @@ class Side:
     pad: np.ndarray
     spread: np.ndarray
 
+    def padded(self, more: np.ndarray) -> "Side":
+        return Side(self.pad + more, self.spread)
 
-def sides(estimate: Estimate, bounds: Bounds | None) -> tuple[Side, Side]:
-    """How far a t interval must be widened, downwards and upwards, for what a sample can miss."""
-    if bounds is None:
-        # The first Edgeworth term of the t statistic at 95%, applied to both sides.
-        pad = 1.5 * divide(np.abs(estimate.third), estimate.variance, 0)
-        side = Side(pad, np.sqrt(estimate.variance))
-        return side, side
+
+def sides(estimate: Estimate, ends: Interval | None = None) -> tuple[Side, Side]:
+    """How far a t interval must be widened, downwards and upwards, for what a sample can miss.
+
+    `ends` are the worst and best outcomes of an unseen unit. Where they are NaN, skew stands in.
+    """
+    # The first Edgeworth term of the t statistic at 95%, applied to both sides.
+    skew = 1.5 * divide(np.abs(estimate.third), estimate.variance, 0)
+    plain = Side(skew, np.sqrt(estimate.variance))
+    if ends is None:
+        return plain, plain
     # As in `bounded_interval`, one more unit, as heavy as the heaviest, has the worst outcome.
     # A normal tail is shorter than that bootstrap's, so the variance gains two typical units.
-    u, half_range = estimate.heaviest, (bounds[1] - bounds[0]) / 2
-    low, high = (
-        Side(
-            u / (1 + u) * reach,
-            np.sqrt(estimate.variance + estimate.typical**2 * (reach**2 + half_range**2)),
-        )
-        for reach in (np.abs(estimate.mean - end) for end in bounds)
-    )
-    return low, high
+    u, half_range = estimate.heaviest, (ends[1] - ends[0]) / 2
+
+    def towards(end: np.ndarray) -> Side:
+        reach, endless = np.abs(estimate.mean - end), np.isnan(end)
+        spread = np.sqrt(estimate.variance + estimate.typical**2 * (reach**2 + half_range**2))
+        pad = u / (1 + u) * reach
+        return Side(np.where(endless, plain.pad, pad), np.where(endless, plain.spread, spread))
+
+    return towards(ends[0]), towards(ends[1])
 
 
-def t_interval(estimate: Estimate, low: Side, high: Side, alpha: float) -> Interval:
-    degrees, at = np.unique(estimate.df, return_inverse=True)
-    t = special.stdtrit(degrees, 1 - alpha / 2)[at]
+def t_quantile(df: np.ndarray, alpha: float | np.ndarray) -> np.ndarray:
+    """For two-sided limits. It is slow to compute, and most entries share their `df`."""
+    if np.ndim(alpha):
+        return -special.stdtrit(df, alpha / 2)
+    degrees, at = np.unique(df, return_inverse=True)
+    return -special.stdtrit(degrees, alpha / 2)[at]
+
+
+def t_interval(estimate: Estimate, low: Side, high: Side, alpha: float | np.ndarray) -> Interval:
+    t = t_quantile(estimate.df, alpha)
     return estimate.mean - low.pad - t * low.spread, estimate.mean + high.pad + t * high.spread
+
+
+def inverted(interval: Callable[[np.ndarray], Interval], size: int) -> np.ndarray:
+    """The least alpha at which each interval excludes 0, by bisection on its logarithm."""
+    including, excluding = np.full(size, np.log(1e-30)), np.zeros(size)
+    for _ in range(30):
+        middle = (including + excluding) / 2
+        low, high = interval(np.exp(middle))
+        excludes = (low > 0) | (high < 0)
+        including = np.where(excludes, including, middle)
+        excluding = np.where(excludes, middle, excluding)
+    return np.where(np.isnan(low), np.nan, np.exp(excluding))
 
 
 def t_test(estimate: Estimate, low: Side, high: Side) -> np.ndarray:
@@ -95,14 +121,13 @@ def t_test(estimate: Estimate, low: Side, high: Side) -> np.ndarray:
     return p
 
 
-def too_few(estimate: Estimate, bounded: bool) -> np.ndarray:
+def too_few(estimate: Estimate, bounded: np.ndarray | bool) -> np.ndarray:
     """Where an approximate interval cannot be relied on (Sugden, Smith and Jones 2000)."""
     units = estimate.df + 1
-    if bounded:
-        return units < 10
     skew = divide(estimate.third**2, estimate.variance**3, 0)
     # units < 28 + 25 g^2, where the squared skewness g^2 of one unit is `units * skew`.
-    return (28 / units + 25 * skew > 1) | (estimate.variance == 0)
+    skewed = (28 / units + 25 * skew > 1) | (estimate.variance == 0)
+    return np.where(bounded, estimate.free + 1 < 10, skewed)
 
 
 def mcnemar(only_a: np.ndarray, only_b: np.ndarray) -> np.ndarray:

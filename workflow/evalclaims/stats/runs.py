@@ -1,6 +1,7 @@
 """Training runs: each one's score, and the variance between them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from evalclaims.data.arrays import divide, task_means
 from evalclaims.data.matrix import Scores
 from evalclaims.stats.estimates import Estimate
+from evalclaims.stats.intervals import Interval, t_quantile
 from evalclaims.stats.weights import Mix, item_weights, weighted_scores
 
 
@@ -36,21 +38,51 @@ def run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
     return np.square(weights).sum(axis=0)
 
 
-def with_training(
-    estimate: Estimate, samples: list[tuple[np.ndarray, np.ndarray]], redrawn: bool
-) -> Estimate:
-    """Add the variance between training runs. With one run of a method it is unknown: NaN."""
-    between, counts = np.zeros(len(estimate.mean)), []
-    for runs, concentration in samples:
-        counts.append((~np.isnan(runs)).sum(axis=0))
-        share = np.maximum(concentration, divide(1.0, counts[-1]))
-        between += pd.DataFrame(runs).var().to_numpy() * share
-    df = np.min(counts, axis=0) - 1.0
-    df[df < 1] = np.nan
-    if redrawn:
-        # The runs' spread already holds the items' sampling error.
-        return replace(estimate, variance=np.maximum(between, estimate.variance), df=df)
-    # The runs' degrees of freedom serve for the sum: weighing them by a variance estimated from
-    # so few runs would trust it most when it is too small.
-    variance = np.nan_to_num(estimate.variance) + between
-    return replace(estimate, variance=variance, df=np.where(estimate.df < df, estimate.df, df))
+@dataclass(frozen=True)
+class Training:
+    """The error that training runs add to each score or gap. With one run it is unknown: NaN."""
+
+    variance: np.ndarray
+    df: np.ndarray
+    redrawn: bool  # the runs' spread then already holds the items' sampling error
+
+    @classmethod
+    def of(cls, samples: list[tuple[np.ndarray, np.ndarray]], redrawn: bool) -> Self:
+        """From independent samples of runs, each with its `run_concentration`."""
+        variance, counts = np.zeros(samples[0][0].shape[1]), []
+        for runs, concentration in samples:
+            counts.append((~np.isnan(runs)).sum(axis=0))
+            share = np.maximum(concentration, divide(1.0, counts[-1]))
+            variance += pd.DataFrame(runs).var().to_numpy() * share
+        df = np.min(counts, axis=0) - 1.0
+        return cls(variance, np.where(df < 1, np.nan, df), redrawn)
+
+    def take(self, at: np.ndarray) -> Self:
+        return replace(self, variance=self.variance[at], df=self.df[at])
+
+    def added_to(self, items: Estimate) -> Estimate:
+        if self.redrawn:
+            return replace(items, variance=np.maximum(self.variance, items.variance), df=self.df)
+        df = np.where(items.df < self.df, items.df, self.df)
+        return replace(items, variance=np.nan_to_num(items.variance) + self.variance, df=df)
+
+    def widened(self, mean: np.ndarray, items: Interval, alpha: float | np.ndarray) -> Interval:
+        """Join the items' interval with the runs' own t interval, in quadrature (Banerjee 1961)."""
+        runs = t_quantile(self.df, alpha) * np.sqrt(self.variance)
+        join = np.maximum if self.redrawn else np.hypot
+        down, up = (join(np.nan_to_num(np.abs(limit - mean)), runs) for limit in items)
+        return mean - down, mean + up
+
+
+def pair_training(scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray) -> Training:
+    runs, share = run_scores(scores, mix), run_concentration(scores, mix)
+    # Runs with one name belong together if the data are redrawn for each, or if they are one
+    # fitted model under two pipelines.
+    model = pd.factorize(scores.systems["model"])[0]
+    alike = (np.isnan(runs[:, a]) == np.isnan(runs[:, b])).all(axis=0)
+    paired = scores.redrawn | ((model[a] == model[b]) & alike)
+    # Paired runs are one sample of differences, beside which the second sample has no variance.
+    first = runs[:, a] - np.where(paired, runs[:, b], 0)
+    second = np.where(paired, np.where(np.isnan(first), np.nan, 0), runs[:, b])
+    first_share = np.where(paired, np.maximum(share[a], share[b]), share[a])
+    return Training.of([(first, first_share), (second, share[b])], scores.redrawn)

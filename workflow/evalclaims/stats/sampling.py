@@ -11,12 +11,17 @@ import pandas as pd
 
 from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.matrix import Scores, score_matrix
+from evalclaims.data.schema import CODINGS
 from evalclaims.stats import estimates, intervals
 from evalclaims.stats.chance import above_chance_scores
 from evalclaims.stats.estimates import Design, Estimate
-from evalclaims.stats.runs import run_concentration, run_scores, with_training
+from evalclaims.stats.ranges import Ranges
+from evalclaims.stats.runs import Training, run_concentration, run_scores
 from evalclaims.stats.scale import Bounds, Scale, scale_of
 from evalclaims.stats.weights import Mix, Weighting, item_weights, task_mix, weighted_scores
+
+# With fewer items than this, a sample can well miss low marks that are rare but matter.
+FEWEST_TOP_MARKS = 200
 
 
 class Random(Enum):
@@ -54,9 +59,16 @@ class Sample:
         return sample.above_chance() if above_chance else sample
 
     def take(self, rows: np.ndarray) -> Self:
-        """Some of the systems, by mask or position."""
+        """Some of the systems, by mask or position. Two or more get the scale that they show."""
         part = self.scores.take(rows)
-        return replace(self, scores=part, scale=self.scale.inherited_by(part))
+        if not self.scale.inferred or len(part.values) < 2:
+            return replace(self, scores=part, scale=self.scale.inherited_by(part))
+        part = _with_own_coding(part)
+        own = scale_of(part)
+        # Systems with the same gap on every item may show too little of the scale.
+        gaps = Ranges.of(np.diff(part.values, axis=0))
+        hidden = self.scale.firm and not own.firm and (gaps.low == gaps.high).all()
+        return replace(self, scores=part, scale=self.scale if hidden else own)
 
     def restrict(self, items: np.ndarray) -> Self:
         """A mask of the items, with their weights in the same proportions."""
@@ -80,9 +92,15 @@ class Sample:
         scores = self.scores
         if not scores.has_items:
             return Random.TASKS if self.stated_errors is None else Random.STATED_ERRORS
-        independent = not (scores.averaged or scores.runs or "cluster" in scores.items)
-        exact = scores.binary and independent and self.mix.one_stratum
+        exact = scores.binary and self.independent_items and not scores.averaged
         return Random.EXACT_ITEMS if exact else Random.ITEMS
+
+    @property
+    def independent_items(self) -> bool:
+        """Whether items are the only units, and all weigh the same."""
+        scores = self.scores
+        grouped = bool(scores.runs) or "cluster" in scores.items
+        return scores.has_items and self.mix.one_stratum and not grouped
 
     @property
     def exact(self) -> bool:
@@ -96,9 +114,20 @@ class Sample:
             Random.EXACT_ITEMS: "independent right-or-wrong items (exact tests)",
             Random.ITEMS: items if self.mix.one_stratum else f"{items} within each task",
             Random.STATED_ERRORS: "items, from each task's n or stderr (unpaired)",
-            Random.TASKS: "tasks, as no usable n or stderr is given (n needs shares or percent)",
+            Random.TASKS: (
+                "tasks: with no usable n or stderr, the uncertainty is over which tasks were "
+                "chosen, not over their items"
+            ),
         }[self.random]
-        return f"training runs and {text}" if self.scores.runs else text
+        text = f"training runs and {text}" if self.scores.runs else text
+        return f"{text} (assuming {self.assumption})" if self.assumption else text
+
+    @property
+    def assumption(self) -> str:
+        """What the intervals rely on that the data cannot show; empty if nothing."""
+        used = {"training run": bool(self.scores.runs), "cluster": "cluster" in self.scores.items}
+        units = " or ".join(name for name in used if used[name])
+        return units and f"that no rare {units} is far worse than those seen"
 
     @cached_property
     def stated_errors(self) -> tuple[np.ndarray, np.ndarray] | None:
@@ -114,6 +143,22 @@ class Sample:
     def bounds(self) -> Bounds | None:
         """The ends of the scale that intervals rely on. Intervals over tasks rely on none."""
         return None if self.random is Random.TASKS else self.scale.firm_ends
+
+    @property
+    def limits(self) -> Bounds:
+        """Where intervals are cut off."""
+        ends = self.scale.firm_ends if self.scores.has_items else self.scale.ends
+        return ends or (-np.inf, np.inf)
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        return Ranges.of(self.scores.values)
+
+    def pair_widths(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The width of each pair's scale, whatever the others score; NaN without firm ends."""
+        if self.scale.inferred and len(self.scores.values) > 2:
+            return self.ranges.of_pairs(a, b).width
+        return np.full(len(a), np.ptp(self.bounds) if self.bounds else np.nan, float)
 
     @cached_property
     def design(self) -> Design:
@@ -166,6 +211,19 @@ class Sample:
     @cached_property
     def estimate(self) -> Estimate:
         """Each score with the moments of its error."""
+        return self._training.added_to(self._over_items) if self._training else self._over_items
+
+    @cached_property
+    def _training(self) -> Training | None:
+        scores, mix = self.scores, self.mix
+        if not scores.runs:
+            return None
+        return Training.of(
+            [(run_scores(scores, mix), run_concentration(scores, mix))], scores.redrawn
+        )
+
+    @cached_property
+    def _over_items(self) -> Estimate:
         scores, mix = self.scores, self.mix
         if self.exact:
             return estimates.binomial(scores)
@@ -175,41 +233,47 @@ class Sample:
             estimate = Estimate.empty(len(scores.values))
             for rows in blocks(*scores.values.shape):
                 estimate.fill(rows, estimates.sampled(scores.values[rows], self.design)[0])
-        if not scores.runs:
-            return estimate
-        runs = run_scores(scores, mix), run_concentration(scores, mix)
-        return with_training(estimate, [runs], scores.redrawn)
+        return estimate
 
     def score_intervals(self, alpha: float | None = None) -> pd.DataFrame:
         """Columns score, stderr, score_low, score_high, n and too_few."""
         estimate, bounds, alpha = self.estimate, self.bounds, alpha or self.alpha
-        if bounds and not self.scores.runs:
-            low, high = intervals.bounded_interval(estimate, bounds, alpha)
+        items, (bottom, top) = self._over_items, self.limits
+        if bounds:
+            low, high = intervals.bounded_interval(items, bounds, alpha)
         else:
-            low, high = intervals.t_interval(estimate, *intervals.sides(estimate, bounds), alpha)
-        bottom, top = bounds or (-np.inf, np.inf)
+            low, high = intervals.t_interval(items, *intervals.sides(items), alpha)
+        if self._training:
+            low, high = self._training.widened(items.mean, (low, high), alpha)
+        few = self.too_few(estimate, bounds is not None)
         columns = {
             "score": estimate.mean,
             "stderr": np.where(np.isnan(estimate.mean), np.nan, np.sqrt(estimate.variance)),
             "score_low": np.maximum(low - self.lift, bottom if self.scores.lift is None else 0),
             "score_high": np.minimum(high, top),
             "n": np.nan if self.random is Random.TASKS else estimate.n,
-            "too_few": self.too_few(estimate) | self.error_unknown | self._near_an_end(),
+            "too_few": few | self.error_unknown | self.low_marks_unseen | self._near_an_end(),
         }
         return pd.DataFrame(columns)
 
-    def too_few(self, estimate: Estimate) -> np.ndarray:
+    def too_few(self, estimate: Estimate, bounded: np.ndarray | bool) -> np.ndarray:
         """A mask of the scores, or gaps, with too few units to rely on their intervals."""
         if self.exact:
             return np.zeros(len(estimate.mean), bool)
-        bounded = self.bounds is not None
         if not self.scores.runs:
             return intervals.too_few(estimate, bounded) | np.isnan(estimate.variance)
         few_runs = ~(estimate.df >= 4)
-        if bounded or not self.scores.has_items:
+        if not self.scores.has_items:
             return few_runs
         over_items = replace(estimate, df=np.maximum(estimate.n - 1, 0.5))
-        return few_runs | intervals.too_few(over_items, False)
+        return few_runs | np.where(bounded, False, intervals.too_few(over_items, False))
+
+    @property
+    def low_marks_unseen(self) -> np.ndarray:
+        """A mask of the systems with few marks, all of them high: a rare low one may be unseen."""
+        if not self.scale.inferred:
+            return np.zeros(len(self.scores.values), bool)
+        return self.ranges.top_marks_only & (self.ranges.scored < FEWEST_TOP_MARKS)
 
     @property
     def error_unknown(self) -> np.ndarray:
@@ -242,3 +306,12 @@ class Sample:
             f"Too few {units}: the interval may be too narrow.",
         )
         return pd.Series(np.select([np.isnan(low), too_few], notes, ""), dtype="str")
+
+
+def _with_own_coding(part: Scores) -> Scores:
+    """Some systems may have every item right or wrong, where others in the table are graded."""
+    missing = np.isnan(part.values)
+    for wrong, right in CODINGS:
+        if (missing | (part.values == wrong) | (part.values == right)).all():
+            return replace(part, binary=True, marks=(wrong, right))
+    return part

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalclaims.data.matrix import Scores
+from evalclaims.stats.ranges import Ranges
 
 Bounds = tuple[float, float]
 SHARES, PERCENTAGES = (0.0, 1.0), (0.0, 100.0)
-# With this share of scores at the ends of their range, the scale is taken to end there.
-PILE = 0.1
 
 
 @dataclass(frozen=True)
@@ -17,6 +16,7 @@ class Scale:
     ends: Bounds | None  # the lowest and highest that an item could score
     firm: bool  # whether intervals may rely on the ends
     reason: str
+    inferred: bool = False  # from graded items, so other systems might show another scale
 
     @property
     def firm_ends(self) -> Bounds | None:
@@ -28,6 +28,10 @@ class Scale:
 
 
 def scale_of(scores: Scores) -> Scale:
+    return replace(_shown_by(scores), inferred=scores.has_items and not scores.binary)
+
+
+def _shown_by(scores: Scores) -> Scale:
     if scores.binary:
         low, high = sorted(map(abs, scores.marks))
         return Scale(scores.marks, True, f"{low:g} or {high:g}, as every item is right or wrong")
@@ -57,18 +61,5 @@ def _scale_as_given(values: np.ndarray, has_items: bool) -> Scale:
 
 def _piled_ends(values: np.ndarray) -> Bounds | None:
     """The ends of the scale, if scores pile up at them as marks do."""
-    count = np.count_nonzero(~np.isnan(values))
-    if count == 0:
-        return None
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    at_ends = [np.count_nonzero(values == end) for end in (low, high)]
-    if sum(at_ends) - 2 < PILE * count:
-        return None
-    # A pile at one end says nothing of the other, unless it is full marks out of 1 or 100.
-    if low >= 0 and high in (1, 100):
-        return 0.0, high
-    if min(at_ends) < 2:
-        return None
-    if low >= 0 and high <= 1:
-        return SHARES
-    return (low, high) if low < high else None
+    low, high = (end.item() for end in Ranges.of(values.reshape(1, -1)).piled_ends)
+    return None if np.isnan(low) else (low, high)

@@ -10,6 +10,7 @@ from scipy import special
 
 from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import IntervalFacts
+from evalclaims.errors import listing
 from evalclaims.stats.contrasts import Contrasts, chosen_pairs, turn
 from evalclaims.stats.intervals import Interval
 from evalclaims.stats.multiplicity import holm
@@ -19,6 +20,8 @@ from evalclaims.stats.weights import Weighting
 
 POWER = 0.8
 MOST_SYSTEMS = 1500
+# Adjusted tests reach far into the tails, where gaps on fewer tasks than this are not normal.
+FEWEST_TASKS = 100
 
 
 def leaderboard(
@@ -124,8 +127,8 @@ class Standings:
         # Gaps are over shared items and ranks over a system's own, so they can disagree.
         best, worst = np.minimum(1 + losses, rank), np.maximum(ranked.sum() - wins, rank)
         floor, ceiling = missing_item_bounds(sample)
-        low, high, lacking = _over_all_tasks(sample, table["score_low"], table["score_high"])
-        remarks = [*map(_coverage_note, ranked, sample.coverage, lacking)]
+        low, high = _over_all_tasks(sample, table["score_low"], table["score_high"])
+        remarks = [*map(_coverage_note, ranked, sample.coverage, _lacking_tasks(sample))]
         note = (remarks + sample.interval_notes(low, table["too_few"])).str.strip()
         columns = {
             **table[["score", "stderr"]],
@@ -178,21 +181,34 @@ class Standings:
             return np.full(len(pairs.a), np.nan)
         level = sample.alpha / max(int(np.isfinite(self.tests[2]).sum()), 1)
         z = special.ndtri(1 - level / 2) + special.ndtri(POWER)
-        bottom, top = sample.bounds or (0, 0)
         growth = divide(z * z * estimate.variance, pairs.gap**2)
         # The continuity correction that exact and padded tests carry.
-        growth += divide(2 * estimate.heaviest * (top - bottom), np.abs(pairs.gap))
+        growth += divide(
+            2 * (pairs.errors.items or estimate).heaviest * np.nan_to_num(pairs.errors.reach),
+            np.abs(pairs.gap),
+        )
         return np.ceil(np.maximum(estimate.n * growth, estimate.n + 1))
+
+    @property
+    def adjustment_doubtful(self) -> bool:
+        """Whether adjusted p-values, and so rank intervals, may be too sure."""
+        systems, tasks = self.sample.scores.values.shape
+        return self.sample.random is Random.TASKS and systems > 2 and 1 < tasks < FEWEST_TASKS
 
     def _with_facts(self, table: pd.DataFrame) -> pd.DataFrame:
         sample, doubtful = self.sample, int(table["too_few"].sum())
-        warning = f"The data are too few for {doubtful:,} of {len(table):,} intervals; see `note`."
+        few = f"The data are too few for {doubtful:,} of {len(table):,} intervals; see `note`."
+        warnings = {
+            few: doubtful,
+            "The uncertainty is over tasks. If a model is far off on a few of them, rank intervals "
+            "and adjusted p-values may be too sure.": self.adjustment_doubtful,
+        }
         return IntervalFacts(
             weighting=sample.mix.name,
             confidence=sample.confidence,
             sampled=sample.reason,
             scale=sample.scale.reason,
-            warnings=[warning] if doubtful else [],
+            warnings=[text for text, holds in warnings.items() if holds],
         ).onto(table)
 
 
@@ -205,30 +221,33 @@ def missing_item_bounds(sample: Sample) -> Interval:
     return low if scores.lift is None else np.maximum(low, 0), high
 
 
-def _over_all_tasks(
-    sample: Sample, low: pd.Series, high: pd.Series
-) -> tuple[pd.Series, pd.Series, np.ndarray]:
-    """Intervals that allow for any score on a task that a system lacks, and such tasks' number.
+def _over_all_tasks(sample: Sample, low: pd.Series, high: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Intervals that allow for any score on a task that a system lacks.
 
     Tasks differ too much for one to be missing at random. Without ends to the scale, the range of
     the task means stands in.
     """
     means, counts = sample.scores.by_task
     lacking = counts == 0
-    if sample.random is Random.TASKS or lacking.all() or not lacking.any():
-        return low, high, np.zeros(len(low), int)
-    bottom, top = sample.bounds or (means[~lacking].min(), means[~lacking].max())
+    if lacking.all() or not lacking.any():
+        return low, high
+    bottom, top = sample.scale.ends or (means[~lacking].min(), means[~lacking].max())
     weight = lacking @ sample.mix.weights
     return (
         low - weight * np.maximum(low - (bottom if sample.scores.lift is None else 0), 0),
         high + weight * np.maximum(top - high, 0),
-        lacking.sum(axis=1),
     )
 
 
-def _coverage_note(ranked: bool, coverage: float, tasks_lacking: int) -> str:
-    if not ranked:
-        return f"Not ranked: covers {coverage:.1%} of the benchmark. "
-    if tasks_lacking:
-        return f"Lacks {tasks_lacking:,} of the tasks, which widens its interval. "
-    return ""
+def _lacking_tasks(sample: Sample) -> list[np.ndarray]:
+    """For each system, the names of the tasks on which it has no score."""
+    names = sample.scores.tasks["task"].to_numpy()
+    return [names[counts == 0] for counts in sample.scores.by_task[1]]
+
+
+def _coverage_note(ranked: bool, coverage: float, lacking: np.ndarray) -> str:
+    note = "" if ranked else f"Not ranked: covers {coverage:.1%} of the benchmark. "
+    if len(lacking) and coverage > 0:
+        note += f"Lacks {len(lacking):,} of the tasks ({listing(lacking)}), "
+        note += "so its interval allows for any score there. "
+    return note

@@ -12,7 +12,7 @@ from evalclaims.data.votes import Votes
 
 ELO, CENTRE = 400 / np.log(10), 1000
 MOST_STEPS = 100
-# With more clusters than this, none has the leverage for which the jackknife corrects.
+# Of more clusters than this, the smallest lack the leverage for which the jackknife corrects.
 JACKKNIFE_CLUSTERS = 200
 
 
@@ -96,8 +96,11 @@ def vote_covariance(tally: np.ndarray, strength: np.ndarray) -> np.ndarray:
 
 def cluster_covariance(
     votes: Votes, inside: np.ndarray, strength: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The covariance among `inside` with clusters as units, and each model's number of clusters."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The covariance among `inside` with clusters as units, and each model's number of clusters.
+
+    The number is given twice: as counted, and as Kish's effective number.
+    """
     assert votes.cluster is not None
     used = inside[votes.a] & inside[votes.b] & (votes.a != votes.b) & (votes.count > 0)
     position, size = np.cumsum(inside) - 1, len(strength)
@@ -114,17 +117,19 @@ def cluster_covariance(
         return _laplacian(pairs + pairs.T)
 
     scores, total = by_cluster(surprise, -surprise), information(slice(None))
-    seen = (by_cluster(count, count) > 0).sum(axis=0)
+    votes_in = by_cluster(count, count).astype(float)
+    seen = (votes_in > 0).sum(axis=0)
+    effective = divide(votes_in.sum(axis=0) ** 2, votes_in.power(2).sum(axis=0), 0)
+    heavy = np.ones(len(names), bool)
     if len(names) > JACKKNIFE_CLUSTERS:
-        # A model that few clusters hold has absorbed their surprise.
-        bread = _inverse(total) * np.sqrt(divide(seen, seen - 1.0, 1))
-        return bread @ (scores.T @ scores).toarray() @ bread.T, seen
-    members = np.split(np.argsort(cluster, kind="stable"), np.cumsum(np.bincount(cluster))[:-1])
+        heavy = np.bincount(cluster, count) > 2 * count.sum() / JACKKNIFE_CLUSTERS
+    # A model that few clusters hold has absorbed their surprise.
+    bread, light = _inverse(total) * np.sqrt(divide(seen, seen - 1.0, 1)), scores[~heavy]
+    sandwich = bread @ (light.T @ light).toarray() @ bread.T
+    order, ends = np.argsort(cluster, kind="stable"), np.r_[0, np.cumsum(np.bincount(cluster))]
     # One Newton step from the fit stands in for the refit without each cluster.
-    moves = np.array(
-        [
-            np.linalg.pinv(total - information(rows), 1e-10, hermitian=True) @ score
-            for rows, score in zip(members, scores.toarray(), strict=True)
-        ]
-    )
-    return moves.T @ moves * (1 - 1 / len(names)), seen
+    moves = scores[heavy].toarray()
+    for move, at in zip(moves, np.flatnonzero(heavy), strict=True):
+        rest = total - information(order[ends[at] : ends[at + 1]])
+        move[:] = np.linalg.pinv(rest, 1e-10, hermitian=True) @ move
+    return sandwich + moves.T @ moves * (1 - 1 / len(names)), seen, effective

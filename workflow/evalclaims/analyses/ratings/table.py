@@ -31,10 +31,12 @@ def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> 
     tally = coded.tally()
     points = bt.points_of(tally)
     fit, played = bt.fit(points), tally.sum(axis=(1, 2))
-    stderr, df, degenerate, wins, losses = np.full((5, len(points)), np.nan)
+    stderr, df, effective, degenerate, wins, losses = np.full((6, len(points)), np.nan)
     for label in np.unique(fit.component[~np.isnan(fit.strength)]):
         inside = fit.component == label
-        stderr[inside], df[inside], decided = _errors(coded, tally, fit, inside, alpha)
+        stderr[inside], df[inside], effective[inside], decided = _errors(
+            coded, tally, fit, inside, alpha
+        )
         wins[inside], losses[inside] = decided.sum(axis=1), decided.sum(axis=0)
         degenerate[inside] = _degenerate_share(coded, points, inside, seed)
     reach, ranked = bt.ELO * special.stdtrit(df, 1 - alpha / 2) * stderr, fit.ranked
@@ -53,7 +55,9 @@ def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> 
             "win_rate": divide(points.sum(axis=1), played),
             "component": fit.component + 1,
             "degenerate_resamples": degenerate,
-            "too_few": ~(df + 1 >= FEWEST_UNITS) | (degenerate > alpha),
+            "too_few": ~(df + 1 >= FEWEST_UNITS)
+            | (effective < FEWEST_UNITS - 1e-9)
+            | (degenerate > alpha),
         }
     )
     table["note"] = pd.Series(
@@ -78,12 +82,13 @@ def rating_ranks(fit: bt.Fit) -> np.ndarray:
 
 def _errors(
     votes: Votes, tally: np.ndarray, fit: bt.Fit, inside: np.ndarray, alpha: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Standard errors, degrees of freedom, and which rows beat which columns after Holm."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Standard errors, degrees of freedom, effective units, and who beats whom after Holm."""
     own, strength = tally[np.ix_(inside, inside)], fit.strength[inside]
     covariances, units = [bt.vote_covariance(own, strength)], own.sum(axis=(1, 2))
+    effective = units
     if votes.cluster is not None:
-        clustered, units = bt.cluster_covariance(votes, inside, strength)
+        clustered, units, effective = bt.cluster_covariance(votes, inside, strength)
         covariances.append(clustered)  # never narrower than for independent votes
     a, b = np.triu_indices(len(strength), 1)
     df, gap = np.where(units > 1, units - 1.0, np.nan), strength[a] - strength[b]
@@ -92,7 +97,7 @@ def _errors(
     significant, decided = holm(p) < alpha, np.zeros((len(strength),) * 2, bool)
     decided[a, b], decided[b, a] = significant & (gap > 0), significant & (gap < 0)
     stderr = np.sqrt(np.max([c.diagonal() for c in covariances], axis=0))
-    return np.where(units > 1, stderr, np.nan), df, decided
+    return np.where(units > 1, stderr, np.nan), df, effective, decided
 
 
 def _degenerate_share(votes: Votes, points: np.ndarray, inside: np.ndarray, seed: int) -> float:
@@ -138,7 +143,8 @@ def _note(row: pd.Series, fit: bt.Fit) -> str | None:
         "The fit did not converge.": not fit.converged,
         "Disconnected: it compares only within its component.": pd.isna(row.rank),
         "No interval: it needs two votes or clusters.": np.isnan(row.stderr),
-        "Too few votes or clusters to rely on the interval.": row.too_few and pd.notna(row.stderr),
+        "Too few votes or clusters, or a few clusters hold most votes.": row.too_few
+        and pd.notna(row.stderr),
     }
     return " ".join(text for text, holds in conditions.items() if holds) or None
 

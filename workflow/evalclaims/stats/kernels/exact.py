@@ -8,8 +8,8 @@ from evalclaims.stats.estimates import Estimate
 from evalclaims.stats.kernels.products import pair_products
 
 
-def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> tuple[Estimate, np.ndarray]:
-    """Each pair's gap, and the number of items that just one of the two got right."""
+def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> Estimate:
+    """Each pair's gap, from the numbers of items that just one of the two got right."""
     values, (bottom, top) = scores.values, scores.marks
     # Single precision counts exactly up to 2^24, and multiplies twice as fast.
     kind = np.float32 if values.shape[1] < 2**24 else np.float64
@@ -25,4 +25,4 @@ def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> tuple[Estimate,
     only_a, only_b = (right_a - both).astype(float), (right_b - both).astype(float)
     gap, discordant = divide(only_a - only_b, n), only_a + only_b
     variance = divide(divide(discordant, n) - gap**2, n - 1)
-    return Estimate.unweighted(gap * (top - bottom), variance * (top - bottom) ** 2, n), discordant
+    return Estimate.unweighted(gap * (top - bottom), variance * (top - bottom) ** 2, n)

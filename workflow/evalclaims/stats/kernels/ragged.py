@@ -31,10 +31,10 @@ def _from_sums(sums: np.ndarray, design: Design) -> Estimate:
     squares[flat] = cubes[flat] = 0
     scale, typical = weight / np.sqrt(slack), (n * weight**2).sum(axis=1)
     df = divide(typical**2, (n * (weight**2) ** 2 / slack).sum(axis=1))
-    if design.bounded:
-        df = np.maximum(n.sum(axis=1) - np.maximum((n > 1).sum(axis=1), 1), df)
+    free = np.maximum(n.sum(axis=1) - np.maximum((n > 1).sum(axis=1), 1), df)
     moments = (scale**2 * squares).sum(axis=1), (scale * scale**2 * cubes).sum(axis=1)
-    return Estimate(mean, *moments, weight.max(axis=1), typical, df, n.sum(axis=1))
+    df = free if design.bounded else df
+    return Estimate(mean, *moments, weight.max(axis=1), typical, df, n.sum(axis=1), free)
 
 
 def _power_sums(values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarray) -> np.ndarray:

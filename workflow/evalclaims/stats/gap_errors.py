@@ -1,0 +1,147 @@
+"""The sampling error of gaps, by its sources, and the intervals and tests that follow from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from evalclaims.stats import intervals
+from evalclaims.stats.estimates import Design, Estimate, design_of
+from evalclaims.stats.intervals import Interval, Side
+from evalclaims.stats.kernels.pairs import pair_estimates, sampled_pairs
+from evalclaims.stats.ranges import FULL_MARKS, difference_reach
+from evalclaims.stats.ranks import ROUNDING
+from evalclaims.stats.runs import Training, pair_training
+from evalclaims.stats.sampling import Sample
+
+# With more items than this the whole scale widens an interval little, and saves a search.
+MOST_SEARCHED = 2000
+
+
+@dataclass(frozen=True)
+class GapErrors:
+    """Arrays have an entry per pair."""
+
+    units: Estimate  # over clusters, or else items or tasks
+    items: Estimate | None  # beside clusters: as if the items were independent
+    training: Training | None
+    width: np.ndarray  # of the pair's scale; NaN without firm ends
+    reach: np.ndarray  # the difference that is allowed for on an unseen item
+    lift: tuple[np.ndarray, np.ndarray]  # of each side, as in Sample.lift
+
+    @classmethod
+    def of(cls, sample: Sample, a: np.ndarray, b: np.ndarray, swing: np.ndarray | float) -> Self:
+        width, items = sample.pair_widths(a, b), None
+        if sample.exact or sample.stated_errors:
+            units = pair_estimates(sample, a, b)
+        elif "cluster" in sample.scores.items:
+            units = sampled_pairs(sample.scores.values, replace(sample.design, bounded=False), a, b)
+            unclustered = replace(sample.scores, items=sample.scores.items.drop(columns="cluster"))
+            items = _by_scale(sample, design_of(unclustered, sample.mix, True), a, b, width)
+            items = _rounded(items, sample, a, b, swing)
+        else:
+            units = _by_scale(sample, sample.design, a, b, width)
+        if not sample.exact:
+            units = _rounded(units, sample, a, b, swing)
+        if sample.bounds:
+            # Two systems with the same gap on every item may show too little of the scale.
+            width[np.isnan(width) & (units.variance == 0)] = np.ptp(sample.bounds)
+        training = pair_training(sample.scores, sample.mix, a, b) if sample.scores.runs else None
+        reach = _reach(sample, a, b, width, (units.n <= MOST_SEARCHED) & (swing == 1))
+        return cls(units, items, training, width, reach, (sample.lift[a], sample.lift[b]))
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """With the variance from all sources."""
+        return self.training.added_to(self.units) if self.training else self.units
+
+    def take(self, at: np.ndarray) -> Self:
+        items, training = (
+            self.items and self.items.take(at),
+            self.training and self.training.take(at),
+        )
+        lift = self.lift[0][at], self.lift[1][at]
+        return type(self)(
+            self.units.take(at), items, training, self.width[at], self.reach[at], lift
+        )
+
+    def turned(self, where: np.ndarray) -> Self:
+        lift = np.where(where, *self.lift[::-1]), np.where(where, *self.lift)
+        items = self.items and self.items.negated(where)
+        return replace(self, units=self.units.negated(where), items=items, lift=lift)
+
+    @cached_property
+    def _parts(self) -> list[tuple[Estimate, Side, Side]]:
+        """The t intervals whose envelope is taken."""
+        if self.items is None:
+            return [(self.units, *intervals.sides(self.units, (-self.reach, self.reach)))]
+        # Clusters that all show the same gap say nothing of their spread, so one may be anything.
+        whole = np.where(self.units.variance == 0, self.width, np.nan)
+        return [
+            (self.units, *intervals.sides(self.units, (-whole, whole))),
+            (self.items, *intervals.sides(self.items, (-self.reach, self.reach))),
+        ]
+
+    def interval(self, alpha: float | np.ndarray) -> Interval:
+        lows, highs = zip(*(intervals.t_interval(*p, alpha) for p in self._parts), strict=True)
+        limits = np.min(lows, axis=0), np.max(highs, axis=0)
+        if self.training:
+            limits = self.training.widened(self.units.mean, limits, alpha)
+        return limits[0] - self.lift[0], limits[1] + self.lift[1]
+
+    def p_value(self) -> np.ndarray:
+        """Two-sided, for a gap of 0: below alpha just when the interval excludes 0."""
+        if self.training:
+            return intervals.inverted(self.interval, len(self.width))
+        tests = [
+            intervals.t_test(estimate, low.padded(self.lift[0]), high.padded(self.lift[1]))
+            for estimate, low, high in self._parts
+        ]
+        return np.max(tests, axis=0)
+
+    def discordant(self) -> tuple[np.ndarray, np.ndarray]:
+        """For right-or-wrong items of equal weight, how many only the first, or second, got."""
+        n, gap = self.units.n, self.units.mean / self.width
+        variance = np.nan_to_num(self.units.variance) / self.width**2
+        count, lead = np.rint(n * ((n - 1) * variance + gap**2)), np.rint(n * gap)
+        return (count + lead) / 2, (count - lead) / 2
+
+
+def _by_scale(
+    sample: Sample, design: Design, a: np.ndarray, b: np.ndarray, width: np.ndarray
+) -> Estimate:
+    """Pairs with and without ends to their scale, which need different moments."""
+    estimate = Estimate.empty(len(a))
+    for bounded, at in ((True, ~np.isnan(width)), (False, np.isnan(width))):
+        if at.any():
+            own = replace(design, bounded=bounded)
+            estimate.fill(at, sampled_pairs(sample.scores.values, own, a[at], b[at]))
+    return estimate
+
+
+def _rounded(
+    estimate: Estimate, sample: Sample, a: np.ndarray, b: np.ndarray, swing: np.ndarray | float
+) -> Estimate:
+    """With rounding error taken for 0, and the unseen unit's weight scaled by `swing`."""
+    rounding = ROUNDING * np.maximum(np.abs(sample.score[a]), np.abs(sample.score[b]))
+    return replace(
+        estimate,
+        mean=np.where(np.abs(estimate.mean) <= rounding, 0, estimate.mean),
+        variance=np.where(estimate.variance <= rounding**2, 0, estimate.variance),
+        heaviest=estimate.heaviest * swing,
+        typical=estimate.typical * swing,
+    )
+
+
+def _reach(
+    sample: Sample, a: np.ndarray, b: np.ndarray, width: np.ndarray, wanted: np.ndarray
+) -> np.ndarray:
+    """For marks, about the largest difference seen. Right-or-wrong items reach the whole scale."""
+    reach, scores = width.copy(), sample.scores
+    if sample.scale.inferred:
+        # A mean of repeats that were right or wrong may show small differences only.
+        repeats = scores.averaged & np.isin(width, FULL_MARKS)
+        marks = wanted & ~np.isnan(width) & ~repeats
+        reach[marks] = difference_reach(scores.values, a[marks], b[marks], width[marks])
+    return reach
