@@ -1,5 +1,7 @@
 """`evalclaims audit`, as a user runs it."""
 
+from pathlib import Path
+
 import pytest
 import yaml
 
@@ -9,6 +11,7 @@ from evalclaims import cli
 from evalclaims.cli.audit_folder import keep_config
 from evalclaims.cli.flags import benchmark_settings
 from evalclaims.errors import InputError
+from evalclaims.layout import ROOT
 
 pytestmark = pytest.mark.xdist_group("audit")
 
@@ -50,6 +53,15 @@ def test_results_are_audited_and_a_repeat_reruns_nothing(tmp_path, audit):
     assert "row 2, column 'score': 'oops'" in audit("--out", "an audit", code=2).err
     assert pages(tmp_path) == ["index.outdated.html", "report.outdated.html"]
     assert (tmp_path / "an audit/results/audit/leaderboard.parquet").exists()
+
+
+def test_require_names_the_verdicts_that_pass(audit):
+    example = str(ROOT / "examples/results.csv"), "--out", "out", "--no-figures"
+    done = audit(*example, "--require", "supported", "conditional")
+    assert "CONDITIONAL: atlas-70b" in done.out
+    assert "This is about these two fitted models" in done.out
+    assert 'class="claim conditional"' in Path("out/results/audit/report.html").read_text()
+    audit(*example, "--strict", code=1)
 
 
 def test_an_input_among_the_outputs_is_refused_and_kept(tmp_path, audit):

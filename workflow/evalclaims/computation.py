@@ -12,6 +12,9 @@ from evalclaims.errors import require_known
 from evalclaims.evidence import Evidence
 from evalclaims.steps import FIGURES, function_of
 
+# The tables that follow `above_chance`, on whose scale higher is always better.
+_RANKED = ("leaderboard", "pairs", "replicates", "tipping_points", "noise_flips", "flaw_limits")
+
 
 class Computation:
     """A benchmark's tables, each computed on first use and then remembered.
@@ -57,10 +60,17 @@ class Computation:
         made = function_of(step)(self._evidence, *needed)
         tables = [made] if isinstance(made, pd.DataFrame) else made
         settings = self.settings.model_dump(include={*step.settings}, exclude_none=True)
-        return {
+        recorded = {
             name: self._recorded(table, settings)
             for name, table in zip(step.tables, tables, strict=True)
         }
+        negated = any(self.table(name).attrs.get("lower_is_better") for name in step.needs)
+        for name, table in recorded.items():
+            if self.settings.ranking.above_chance and name in _RANKED:
+                table.attrs["above_chance"] = True
+            elif negated and name != "claims":  # claims are in the user's direction
+                table.attrs["lower_is_better"] = True
+        return recorded
 
     def _figure_choice(self) -> pd.DataFrame:
         figures = outputs.wanted_figures(self.settings)

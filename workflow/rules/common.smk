@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evalclaims import outputs
 from evalclaims.config.load import load_config
+from evalclaims.config.yaml_file import load_yaml
 from evalclaims.data.atomic import locked, remove_scratch
 from evalclaims.errors import ERROR_MARK, InputError
 from evalclaims.layout import ROOT
@@ -23,6 +24,9 @@ def checked(function, *arguments):
         sys.exit(f"{ERROR_MARK}{error}")
 
 
+# Snakemake keeps the last of two repeated keys, so its files are read again, strictly.
+for configfile_path in workflow.configfiles:
+    checked(load_yaml, Path(configfile_path))
 CONFIG = checked(load_config, config)
 NAMES = [benchmark.name for benchmark in CONFIG.benchmarks]
 TESTBED = CONFIG.testbed.model_dump()

@@ -13,7 +13,8 @@ from evalclaims.cli.audit_folder import CONFIG_NAME, check_inputs, claim_folder,
 from evalclaims.cli.flags import add_benchmark_flags, benchmark_settings
 from evalclaims.cli.progress import progress
 from evalclaims.cli.run import snakemake
-from evalclaims.config.load import Config, load_config, load_yaml
+from evalclaims.config.load import Config, load_config
+from evalclaims.config.yaml_file import load_yaml
 from evalclaims.data.atomic import locked, remove_scratch
 from evalclaims.errors import InputError
 from evalclaims.layout import AUDIT_MARK
@@ -25,6 +26,7 @@ from evalclaims.runs.stamps import Job
 if TYPE_CHECKING:
     from evalclaims.runs.folder import Folder
 
+VERDICTS = ("supported", "conditional", "fragile", "unresolved", "contradicted")
 _COMMAND = f"evalclaims run --configfile {CONFIG_NAME} --cores 1 --force"
 
 
@@ -39,8 +41,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", help="the folder under DIR/results (default: audit)")
     parser.add_argument("--cores", default="all", help="cores that draw figures (default: all)")
     parser.add_argument("--no-figures", action="store_true", help="write no figure files")
-    parser.add_argument(
-        "--strict", action="store_true", help="exit with 1 unless every claim is supported"
+    gate = parser.add_mutually_exclusive_group()
+    gate.add_argument(
+        "--require",
+        nargs="+",
+        choices=VERDICTS,
+        metavar="VERDICT",
+        help=f"exit with 1 unless every claim has one of these verdicts: {', '.join(VERDICTS)}",
+    )
+    gate.add_argument(
+        "--strict",
+        action="store_const",
+        dest="require",
+        const=["supported"],
+        help="the same as --require supported",
     )
     add_benchmark_flags(parser)
 
@@ -101,8 +115,9 @@ def _audit(config: Config, arguments: argparse.Namespace) -> int:
             write_index(results, [*map(Folder.open, jobs)])
     print(f"Config:  {out / CONFIG_NAME}")
     judged = [own for own in verdicts if own is not None]
-    if arguments.strict and not (judged and all(own == {"supported"} for own in judged)):
-        print("Not every claim is supported.", file=sys.stderr)
+    passing = arguments.require
+    if passing and not (judged and all(own and own.issubset(passing) for own in judged)):
+        print(f"Not every claim is {' or '.join(passing)}.", file=sys.stderr)
         return 1
     return 0
 

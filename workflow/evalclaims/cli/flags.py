@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from evalclaims.config.load import load_yaml
+from evalclaims.config.yaml_file import load_yaml
 from evalclaims.data.schema import TEXT
 from evalclaims.errors import InputError
 
@@ -47,7 +47,7 @@ def add_benchmark_flags(parser: argparse.ArgumentParser) -> None:
     for name, text in _VALUES.items():
         reading.add_argument(f"--{name}", help=text)
     reading.add_argument(
-        "--lower-is-better", action=argparse.BooleanOptionalAction, help="negate the scores"
+        "--lower-is-better", action=argparse.BooleanOptionalAction, help="as for an error rate"
     )
 
 

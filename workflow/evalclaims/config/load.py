@@ -1,14 +1,13 @@
 """The whole config: its defaults, and the checks made before any job starts."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Self
 
-import yaml
 from pydantic import Field, NonNegativeInt, model_validator
 
 from evalclaims.config.benchmark import Benchmark, Ranking, Scoring, Sections
 from evalclaims.config.strict import Strict, merged, validated
+from evalclaims.config.yaml_file import load_yaml
 from evalclaims.errors import InputError, listing
 from evalclaims.layout import DEFAULTS
 from evalclaims.sources.testbed.settings import Testbed
@@ -74,16 +73,6 @@ def load_benchmark(given: Mapping[str, Any], caller: str) -> Benchmark:
         stated = {key: value for key, value in own.items() if value is not None}
         entry[section] = merged(entry.get(section, {}), stated)
     return validated(Benchmark, _inherited(config, entry), caller)
-
-
-def load_yaml(path: Path) -> Any:
-    try:
-        return yaml.safe_load(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror})", "Check the path", path) from None
-    except yaml.YAMLError as error:
-        cause = f"it is not valid YAML ({' '.join(str(error).split())})"
-        raise InputError(cause, "Correct it", path) from None
 
 
 def _defaults() -> dict[str, Any]:

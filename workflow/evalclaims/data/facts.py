@@ -11,12 +11,14 @@ import pandas as pd
 class Facts:
     """Facts travel in a table's `attrs`, and on disk in its Parquet metadata.
 
-    An analysis with more to say has a subclass. A skipped table has only these three.
+    An analysis with more to say has a subclass. A skipped table has only these.
     """
 
     skipped: str | None = None  # what would unlock an analysis that does not apply
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    lower_is_better: bool = False  # its scores are then stored negated
+    above_chance: bool = False  # its scores are rescaled so that guessing scores 0
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
@@ -26,8 +28,9 @@ class Facts:
     def onto(self, table: pd.DataFrame) -> pd.DataFrame:
         """The same table, now with these facts."""
         table.attrs = dict(vars(self))
-        if self.skipped is None:
-            del table.attrs["skipped"]
+        for name in ("skipped", "lower_is_better", "above_chance"):
+            if table.attrs[name] in (None, False):
+                del table.attrs[name]
         return table
 
 

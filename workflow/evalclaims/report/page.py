@@ -15,8 +15,10 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from evalclaims.data.facts import Facts
 from evalclaims.errors import printable
 from evalclaims.report.cells import cell_text, is_numeric
+from evalclaims.report.direction import as_given
 from evalclaims.report.section import OVERTURN, Section, Tables, count
 from evalclaims.steps import ANALYSES
 
@@ -28,7 +30,8 @@ PACKAGES = ("evalclaims", "snakemake", "numpy", "pandas", "scipy", "scikit-learn
 def all_sections(tables: Tables) -> list[Section]:
     packages = [one.package for one in ANALYSES if one.section_table in tables]
     modules = [import_module(f"{package}.section") for package in packages]
-    return [section for module in modules for section in module.sections(tables)]
+    shown = as_given(tables)
+    return [section for module in modules for section in module.sections(shown)]
 
 
 def _not_requested(tables: Tables) -> list[Section]:
@@ -67,6 +70,7 @@ def report_html(
             record={"notes": [], "warnings": [], "inputs": [], **record},
             answers=answers_of(sections),
             claims=claims.to_dict("records"),
+            claim_warnings=Facts.of(claims).warnings,
             no_claims=claims.attrs.get("skipped"),
             sections=[section for section in sections if not section.skipped],
             skipped=[section for section in sections if section.skipped] + _not_requested(tables),
@@ -98,11 +102,17 @@ def index_html(reports: Mapping[str, Tables]) -> str:
 def summary_html(name: str, tables: Tables) -> str:
     """The standings and the verdicts, for a notebook."""
     board = "leaderboard" if "leaderboard" in tables else "ratings"
-    shown = tables[board].filter(regex=r"^(model|pipeline|note|(score|rating|rank)(_low|_high)?)$")
-    claims = tables.get("claims", pd.DataFrame()).to_dict("records")
+    columns = r"^(model|pipeline|note|(score|rating|rank)(_low|_high)?)$"
+    shown = as_given(tables)[board].filter(regex=columns)
+    claims = tables.get("claims", pd.DataFrame())
     template = _templates().get_template("summary.html")
     return template.render(
-        name=name, grid=_grid(shown.head(20), board), total=len(shown), claims=claims
+        name=name,
+        grid=_grid(shown.head(20), board),
+        total=len(shown),
+        lower_is_better=Facts.of(tables[board]).lower_is_better,
+        claims=claims.to_dict("records"),
+        claim_warnings=Facts.of(claims).warnings,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
+from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 
 Tables = Mapping[str, pd.DataFrame]
@@ -44,3 +45,10 @@ def lead_pair(tables: Tables, name: str) -> pd.DataFrame:
     """The rows of a table of pairs that set the first ranked model against the second."""
     top, pairs = system_names(tables["leaderboard"].dropna(subset="rank"))[:2], tables[name]
     return pairs[system_names(pairs, "_a").isin(top) & system_names(pairs, "_b").isin(top)]
+
+
+def scale_notes(tables: Tables) -> list[str]:
+    """For a section that keeps the scores as given, while the leaderboard is above chance."""
+    if "leaderboard" in tables and Facts.of(tables["leaderboard"]).above_chance:
+        return ["This uses the scores as given, so its order may differ from that above chance."]
+    return []

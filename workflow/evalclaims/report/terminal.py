@@ -5,10 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from evalclaims.data.facts import IntervalFacts
+from evalclaims.data.facts import Facts, IntervalFacts
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
 from evalclaims.errors import printable
+from evalclaims.report.direction import as_given
+from evalclaims.stats.units import apart, percent
 
 MOST_ROWS = 20
 
@@ -27,14 +29,19 @@ def what_was_read(record: Mapping[str, Any]) -> str:
 def headline(tables: Tables) -> str:
     """The standings and the verdicts."""
     if "leaderboard" in tables:
-        board = tables["leaderboard"]
-        lines = [f"\nLeaderboard, {IntervalFacts.of(board).weighting} weighting:"]
-        lines += _standings(board, "score", "{:.4f}")
+        board = as_given(tables)["leaderboard"]
+        facts = IntervalFacts.of(board)
+        direction = ", lower is better" if facts.lower_is_better else ""
+        lines = [f"\nLeaderboard, {facts.weighting} weighting{direction}:"]
+        decimals = len(apart([board["score"].abs().max()], 4, decimals=1)[0].partition(".")[2])
+        lines += _standings(board, "score", f"{{:z.{decimals}f}}")
     else:
         lines = ["\nRatings:", *_standings(tables["ratings"], "rating", "{:.0f}")]
     for claim in tables["claims"].itertuples() if "claims" in tables else ():
         said = f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}"
-        lines += ["", *map(printable, said)]
+        lines += ["", *map(printable, (*said, *(f"  {note}" for note in claim.notes)))]
+    if "claims" in tables:
+        lines += [printable(f"Warning: {text}") for text in Facts.of(tables["claims"]).warnings]
     return "\n".join(lines)
 
 
@@ -63,7 +70,8 @@ def _standings(board: pd.DataFrame, value: str, form: str) -> list[str]:
     lines = [*map("  ".join, zip(shown.to_string(index=False).splitlines(), names, strict=True))]
     if len(board) > MOST_ROWS:
         lines.append(f"... and {len(board) - MOST_ROWS:,} more")
-    lines.append(f"Intervals ({board.attrs['confidence']:.0%}) are over {board.attrs['sampled']}.")
+    level = percent(board.attrs["confidence"])
+    lines.append(f"Intervals ({level}) are over {board.attrs['sampled']}.")
     return lines + [f"Warning: {warning}" for warning in board.attrs["warnings"]]
 
 

@@ -66,3 +66,9 @@ def plain(number: float) -> str:
 
 def percent(share: float) -> str:
     return f"{plain(100 * share)}%"
+
+
+def rounded(number: float, digits: int = 3) -> str:
+    """To at least `digits` significant digits, with no exponent."""
+    text = apart([number], digits)[0]
+    return text.rstrip("0").rstrip(".") if "." in text else text

@@ -1,18 +1,26 @@
 """Flawed and contaminated items."""
 
-import pandas as pd
-
 from evalclaims.analyses.flawed_items.facts import ContaminationFacts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
-from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
+from evalclaims.report.section import (
+    OVERTURN,
+    Section,
+    Tables,
+    count,
+    lead_pair,
+    names,
+    scale_notes,
+)
+from evalclaims.stats.units import apart, percent
 
 
 def sections(tables: Tables) -> list[Section]:
-    return [_flagged(tables["flaw_bias"]), _contamination(tables), _unflagged(tables)]
+    return [_flagged(tables), _contamination(tables), _unflagged(tables)]
 
 
-def _flagged(bias: pd.DataFrame) -> Section:
+def _flagged(tables: Tables) -> Section:
+    bias = tables["flaw_bias"]
     if bias.empty:
         return Section("Flagged items", "score", skipped=Facts.of(bias).skipped)
     overall = bias[bias["flaw"].isna()]
@@ -25,7 +33,7 @@ def _flagged(bias: pd.DataFrame) -> Section:
         caption += f" On the sound items alone, first place goes to {names(first)}."
     shown = bias.assign(flaw=bias["flaw"].fillna("(all kinds)")).drop(columns="too_few")
     return Section(
-        "Flagged items", "score", figures={"flaws": caption}, tables={"flaw_bias": shown}
+        "Flagged items", "score", scale_notes(tables), {"flaws": caption}, {"flaw_bias": shown}
     )
 
 
@@ -38,15 +46,21 @@ def _contamination(tables: Tables) -> Section:
     phi = drawn.iloc[0] if len(drawn) else sweep["phi"].max()
     rows, facts = sweep[sweep["phi"] == phi], ContaminationFacts.of(sweep)
     most = rows.loc[[(rows["score"] - rows["score_clean"]).abs().idxmax()]]
+    before, after = apart([most["score_clean"].item(), most["score"].item()], 3)
     caption = (
-        f"With {phi:.0%} of test items replaced by {facts.pool} items, "
-        f"{system_names(most).item()} moves most, from {most['score_clean'].item():.3f} to "
-        f"{most['score'].item():.3f}."
+        f"With {percent(phi)} of test items replaced by {facts.pool} items, "
+        f"{system_names(most).item()} moves most, from {before} to {after}."
     )
     if rows["memoriser"].any():
         caption += f" Memorisers: {names(system_names(rows[rows['memoriser']]), 6)}."
     shown = {"contamination": rows.drop(columns="position"), "fits": fits}
-    return Section("Contamination", "score", facts.notes, {"contamination": caption}, shown)
+    return Section(
+        "Contamination",
+        "score",
+        facts.notes + scale_notes(tables),
+        {"contamination": caption},
+        shown,
+    )
 
 
 def _unflagged(tables: Tables) -> Section:

@@ -4,7 +4,8 @@ import numpy as np
 
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
-from evalclaims.report.section import OVERTURN, Section, Tables, lead_pair
+from evalclaims.report.section import OVERTURN, Section, Tables, lead_pair, scale_notes
+from evalclaims.stats.units import apart, percent
 
 
 def sections(tables: Tables) -> list[Section]:
@@ -12,9 +13,12 @@ def sections(tables: Tables) -> list[Section]:
     if sweep.empty:
         return [Section("Label noise", "ranking", skipped=Facts.of(sweep).skipped)]
     last = sweep[sweep["eta"] == sweep["eta"].max()].sort_values("rank_clean", kind="stable")
-    eta, best = last["eta"].iloc[0], last.iloc[0]
+    leader = last[system_names(last) == system_names(tables["leaderboard"]).iloc[0]]
+    leader = leader if len(leader) else last
+    eta, best = last["eta"].iloc[0], leader.iloc[0]
+    expected, clean = apart([best.expected, best.score_clean], 3)
     caption = (
-        f"With {eta:.0%} of labels flipped, {(last['rank'] == last['rank_clean']).sum():,} of "
+        f"With {percent(eta)} of labels flipped, {(last['rank'] == last['rank_clean']).sum():,} of "
         f"{len(last):,} models keep their rank, and none moves more than "
         f"{(last['rank'] - last['rank_clean']).abs().max()}. Scores are means over draws."
     )
@@ -26,14 +30,18 @@ def sections(tables: Tables) -> list[Section]:
             "20."
         )
     bias = (
-        f"Noise pulls every score towards chance: with {eta:.0%} of labels flipped, "
-        f"{system_names(last).iloc[0]} would score {best.expected:.3f} and not "
-        f"{best.score_clean:.3f}. "
+        f"Noise pulls every score towards chance: with {percent(eta)} of labels flipped, "
+        f"{system_names(leader).iloc[0]} would score {expected} and not {clean}. "
         "The table runs the other way: each score on true labels, if these labels have noise η."
     )
     corrected = {"noise_corrected": tables["noise_corrected"].query("eta > 0")}
-    notes, shown = Facts.of(sweep).notes, {"noise_flips": flips.query("eta > 0")}
+    notes, shown = (
+        Facts.of(sweep).notes + scale_notes(tables),
+        {"noise_flips": flips.query("eta > 0")},
+    )
     return [
         Section("Ranks under label noise", "ranking", notes, {"noise": caption}, shown, answers),
-        Section("Scores under label noise", "score", [bias], tables=corrected),
+        Section(
+            "Scores under label noise", "score", [bias, *scale_notes(tables)], tables=corrected
+        ),
     ]

@@ -13,6 +13,7 @@ from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, label_rows, row_panels, whiskers
 from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label
+from evalclaims.stats.units import percent
 
 SHARES = "Share of variance"
 MOST_FACETS = 6
@@ -46,7 +47,7 @@ def draw_pipeline_spread(pipeline_spread: pd.DataFrame, pipeline_variance: pd.Da
 def _shares(ax: Axes, table: pd.DataFrame) -> None:
     ax.clear()
     whiskers(ax, table["share"], table["share_low"], table["share_high"], GREEN)
-    level = f"{PipelineFacts.of(table).confidence:.0%} interval"
+    level = f"{percent(PipelineFacts.of(table).confidence)} interval"
     ax.set(title=SHARES, xlabel=level, xlim=(-0.03, 1.03), ylim=(2.6, -0.6))
     ax.set_yticks(table.index, table["component"])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -81,8 +82,9 @@ def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
     table = pipeline_scores[pipeline_scores["items"] == "all"]
     keys = list(table.filter(["task", "model"]))
     groups = table.groupby(keys)
-    order = groups["score"].agg(["size", "max"]).reset_index().query("size > 1")
-    order = order.sort_values(["size", "max"], ascending=False, kind="stable")
+    lower = PipelineFacts.of(pipeline_scores).lower_is_better
+    order = groups["score"].agg(size="size", best="min" if lower else "max").reset_index()
+    order = order.query("size > 1").sort_values(["size", "best"], ascending=[False, lower])
     # With a panel per task and model, show different tasks.
     shown = order.drop_duplicates(keys[0]).head(MOST_FACETS)[keys]
     panels = {key: groups.get_group(key) for key in shown.itertuples(index=False, name=None)}
@@ -90,7 +92,7 @@ def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
     names = [name for rows in short for name in rows["pipeline"]]
     figure, axes = _facets(len(panels), names, min(order["size"].max(), MOST_NAMED))
     for ax, (key, rows) in zip(axes, panels.items(), strict=True):
-        rows = rows.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        rows = rows.sort_values("score", ascending=lower, kind="stable", ignore_index=True)
         if len(rows) <= MOST_NAMED:
             whiskers(ax, rows["score"], rows["score_low"], rows["score_high"], BLUE)
             label_rows(ax, rows["pipeline"])
@@ -100,14 +102,17 @@ def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
             ax.set(ylim=(len(rows), -1), yticks=[], ylabel=f"{len(rows):,} pipelines, best first")
         ax.set_title("\n".join(map(label, key)), size=9)
     cut = f"; {len(panels)} of {len(order):,} shown" if len(order) > len(panels) else ""
-    figure.supxlabel(f"score, {PipelineFacts.of(pipeline_scores).confidence:.0%} interval{cut}")
+    figure.supxlabel(
+        f"score, {percent(PipelineFacts.of(pipeline_scores).confidence)} interval{cut}"
+    )
     return figure
 
 
 def draw_pipeline_effects(pipeline_effects: pd.DataFrame) -> Figure:
     facts = PipelineFacts.of(pipeline_effects)
     means = pipeline_effects[pipeline_effects["model"].isna()]
-    axis = f"change from the baseline ({label(facts.baseline)}), mean over shared models"
+    change = "improvement on" if facts.lower_is_better else "change from"
+    axis = f"{change} the baseline ({label(facts.baseline)}), mean over shared models"
     if facts.by_task:
         return _clouds(means, axis)
     means = means.sort_values(["models", "effect"], ascending=False, kind="stable")
@@ -128,7 +133,7 @@ def draw_pipeline_effects(pipeline_effects: pd.DataFrame) -> Figure:
         _effects(ax, rows.head(MOST_ROWS).reset_index(drop=True))
         ax.set_title(title, size=9)
     cut = "; the table has more" if len(panels) > MOST_FACETS or most > MOST_ROWS else ""
-    figure.supxlabel(f"{axis}\n{facts.confidence:.0%} interval{cut}")
+    figure.supxlabel(f"{axis}\n{percent(facts.confidence)} interval{cut}")
     return figure
 
 
@@ -173,6 +178,6 @@ def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
         rows = rows[rows.index < MOST_ROWS - 0.5]
         whiskers(ax, rows["score"], rows["score_low"], rows["score_high"], colour, str(kind))
     level = PipelineFacts.of(pipeline_scores).confidence
-    ax.set(title="Items with and without images", xlabel=f"score, {level:.0%} interval")
+    ax.set(title="Items with and without images", xlabel=f"score, {percent(level)} interval")
     style.legend_below(figure)
     return figure

@@ -5,6 +5,7 @@ import pandas as pd
 from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.data.facts import Facts
 from evalclaims.report.section import Section, Tables, count, names
+from evalclaims.stats.units import apart, rounded
 
 TITLE = "Models and pipelines"
 MOST_CARDS = 30
@@ -39,12 +40,12 @@ def _spread(tables: Tables) -> Section:
         reason = "No model ran under two pipelines, so the two cannot be told apart."
         return Section(TITLE, "score", skipped=reason)
     median, widest = varied.median(numeric_only=True), varied.loc[varied["spread"].idxmax()]
-    answer = f"The pipeline moves a model's score by {median['spread']:.3g} at the median"
+    answer = f"The pipeline moves a model's score by {rounded(median['spread'])} at the median"
     if pd.notna(median["spread_noise"]):
-        answer += f", where sampling error alone would give {median['spread_noise']:.3g}"
+        answer += f", where sampling error alone would give {rounded(median['spread_noise'])}"
     answer += "."
     if pd.notna(median["model_gap"]):
-        answer += f" The nearest other model is {median['model_gap']:.3g} away."
+        answer += f" The nearest other model is {rounded(median['model_gap'])} away."
     if facts.by_task:
         answer += f" {BY_TASK}"
     text = [
@@ -53,10 +54,10 @@ def _spread(tables: Tables) -> Section:
         *variance["note"].dropna().unique(),
         *_agreement(agreement, spread),
     ]
+    low, high = apart([widest["score_min"], widest["score_max"]], 3)
     figures = {
         "pipeline_spread": f"The widest range is that of {widest['model']}"
-        f"{' on ' + widest['task'] if facts.by_task else ''}, from {widest['score_min']:.3g} to "
-        f"{widest['score_max']:.3g}.",
+        f"{' on ' + widest['task'] if facts.by_task else ''}, from {low} to {high}.",
         "pipeline_scores": "The models with the most pipelines. The intervals are not paired.",
     }
     answers = {"How much is the pipeline?": answer}
@@ -143,8 +144,8 @@ def _boards(tables: Tables) -> Section:
         )
     optimism = systems["optimism"][systems["pipelines"] > 1].dropna()
     text.append(
-        f"On held-out items, picking the best flatters a score by {optimism.mean():.2g} on "
-        f"average, and by up to {optimism.max():.2g}."
+        f"On held-out items, picking the best flatters a score by {rounded(optimism.mean(), 2)} on "
+        f"average, and by up to {rounded(optimism.max(), 2)}."
         if len(optimism)
         else "Picking the best flatters a score. To say how much needs a ranked model with "
         "two pipelines, and items to hold out."

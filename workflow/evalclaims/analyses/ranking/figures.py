@@ -12,6 +12,7 @@ from evalclaims.report.figures.style import (
     legend_below,
     named,
 )
+from evalclaims.stats.units import percent
 
 
 def draw_leaderboard(leaderboard: pd.DataFrame) -> Figure:
@@ -28,8 +29,10 @@ def draw_leaderboard(leaderboard: pd.DataFrame) -> Figure:
             whiskers(scores, rows["score"], rows["score_low"], rows["score_high"], colour, name)
             whiskers(ranks, rows["rank"], rows["rank_low"], rows["rank_high"], colour)
     facts = IntervalFacts.of(leaderboard)
-    level = f"{facts.confidence:.0%}"
-    scores.set(title=f"Score, {level} interval", xlabel=f"{facts.weighting} weighting")
+    level = percent(facts.confidence)
+    name = "Score above chance" if facts.above_chance else "Score"
+    direction = ", lower is better" if facts.lower_is_better else ""
+    scores.set(title=f"{name}, {level} interval", xlabel=f"{facts.weighting} weighting{direction}")
     ranks.set(title=f"Rank, joint {level} interval", xlabel="rank")
     whole_ticks(ranks)
     legend_below(figure)

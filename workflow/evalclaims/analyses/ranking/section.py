@@ -4,7 +4,9 @@ import pandas as pd
 
 from evalclaims.data.facts import IntervalFacts
 from evalclaims.data.table import system_names
+from evalclaims.report.direction import LEADS
 from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
+from evalclaims.stats.units import percent, rounded
 
 
 def sections(tables: Tables) -> list[Section]:
@@ -12,12 +14,14 @@ def sections(tables: Tables) -> list[Section]:
     facts, ranked = IntervalFacts.of(board), board.dropna(subset="rank")
     alpha = 1 - facts.confidence
     text = [
-        f"Scores use {facts.weighting} weighting. The {facts.confidence:.0%} intervals are over "
-        f"{facts.sampled}, and the rank intervals hold for all models at once.",
+        f"Scores use {facts.weighting} weighting. The {percent(facts.confidence)} intervals are "
+        f"over {facts.sampled}, and the rank intervals hold for all models at once.",
         *facts.warnings,
     ]
     if facts.scale:
-        text.append(facts.scale)
+        text.append(f"The scale is {facts.scale}.")
+    if facts.lower_is_better:
+        text.append(LEADS)
     if len(ranked) < len(board):
         unranked = system_names(board[board["rank"].isna()])
         text.append(f"Not ranked, for covering too little of the benchmark: {names(unranked)}.")
@@ -28,12 +32,18 @@ def sections(tables: Tables) -> list[Section]:
         places = (ranked["rank_high"] - ranked["rank_low"] + 1).median()
         caption += f" The median rank interval holds {count(round(places), 'place')}."
     shown = board.drop(columns=["could_be_first", "bound_low", "bound_high", "too_few"])
-    answers = {"Who could be first?": first_place(board)}
+    answers = {"Who could be first?": first_place(board) + _over_tasks(ranked, facts)}
     top = lead_pair(tables, "pairs")
     if len(top) and not top["p_adjusted"].iloc[0] < alpha:
         answers[OVERTURN] = "Another sample could: the first model's lead is not significant."
     figures, own = {"leaderboard": caption}, {"leaderboard": shown}
     return [Section("Leaderboard", "ranking", text, figures, own, answers), _pairs(pairs, alpha)]
+
+
+def _over_tasks(ranked: pd.DataFrame, facts: IntervalFacts) -> str:
+    if ranked["score_low"].isna().all() or ranked["n"].notna().any():
+        return ""
+    return f" The uncertainty is over {facts.sampled}."
 
 
 def _noun(board: pd.DataFrame) -> str:
@@ -46,10 +56,13 @@ def first_place(board: pd.DataFrame) -> str:
         return "No model covers enough of the benchmark to be ranked."
     open_to = system_names(ranked[ranked["could_be_first"]])
     leaders = system_names(ranked[ranked["rank"] == 1])
-    score = f"{ranked['score'].iloc[0]:.4g}"
+    facts, score = IntervalFacts.of(board), rounded(ranked["score"].iloc[0], 4)
+    best = "lowest" if facts.lower_is_better else "highest"
+    if facts.above_chance:
+        score += " above chance"
     if len(ranked) == 1:
         return f"{leaders.iloc[0]} is the only ranked model, at {score}."
-    top = f"{names(leaders)} {'has' if len(leaders) == 1 else 'tie for'} the highest score, {score}"
+    top = f"{names(leaders)} {'has' if len(leaders) == 1 else 'tie for'} the {best} score, {score}"
     if len(open_to) == 1:
         return f"Only one model: {top}, and is significantly ahead of all the others."
     if ranked["score_low"].isna().all():

@@ -13,6 +13,7 @@ from evalclaims.report.figures.style import (
     RED,
     legend_below,
 )
+from evalclaims.stats.units import percent
 
 # Each change of the pool, with its name, its colour and its height within a model's row.
 POOLS = (
@@ -27,7 +28,7 @@ def draw_ratings(ratings: pd.DataFrame, rating_pools: pd.DataFrame) -> Figure:
     figure, (elo, ranks, pools) = row_panels(top["model"], len(ratings), 3)
     whiskers(elo, top["rating"], top["rating_low"], top["rating_high"], BLUE)
     whiskers(ranks, top["rank"], top["rank_low"], top["rank_high"], BLUE)
-    level = f"{RatingFacts.of(ratings).confidence:.0%}"
+    level = percent(RatingFacts.of(ratings).confidence)
     elo.set(title=f"Rating, {level} interval", xlabel="Elo scale, mean 1000")
     ranks.set(title=f"Rank, joint {level} interval", xlabel="rank")
     pools.set(title="In other pools", xlabel="places gained among those that remain")

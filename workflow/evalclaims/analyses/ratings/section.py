@@ -5,6 +5,7 @@ import pandas as pd
 from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.data.facts import Facts
 from evalclaims.report.section import OVERTURN, Section, Tables, count, names
+from evalclaims.stats.units import percent, rounded
 
 
 def sections(tables: Tables) -> list[Section]:
@@ -13,7 +14,7 @@ def sections(tables: Tables) -> list[Section]:
     facts = RatingFacts.of(board)
     text = [
         "A rating says how a model fares against this pool of opponents, not how capable it is. "
-        f"The {facts.confidence:.0%} intervals are over {facts.sampled}.",
+        f"The {percent(facts.confidence)} intervals are over {facts.sampled}.",
         "Other pools use fewer or other votes, so a reversal there can be sampling noise, most of "
         "all among the top k, which were picked by the same votes.",
         *facts.warnings,
@@ -27,7 +28,7 @@ def sections(tables: Tables) -> list[Section]:
         remap = moved.index.str.startswith("remap")
         figures["rating_judges"] = (
             "A strictly increasing remap of the judge's scores moves ratings by at most "
-            f"{moved[remap].max():.3g}; a tie margin or pass mark by up to "
+            f"{rounded(moved[remap].max())}; a tie margin or pass mark by up to "
             f"{moved[~remap].max():.0f}."
         )
     shown = {"ratings": board.drop(columns="too_few"), "rating_reversals": reversals}

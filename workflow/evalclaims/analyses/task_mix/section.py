@@ -6,7 +6,8 @@ import pandas as pd
 from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
-from evalclaims.report.section import OVERTURN, Section, Tables, count, names
+from evalclaims.report.section import OVERTURN, Section, Tables, count, names, scale_notes
+from evalclaims.stats.units import rounded
 
 TITLE = "Task mix"
 
@@ -27,12 +28,14 @@ def sections(tables: Tables) -> list[Section]:
         moved += (
             f" {system_names(marked, '_b').item()} passes {system_names(marked, '_a').item()} at "
             f"p* = {marked['p_star'].item():.3f}; the benchmark's own weight is "
-            f"{swept.p_now:.3g}."
+            f"{rounded(swept.p_now)}."
         )
     figures = {
         "fragility": f"Some change of task weights erases the lead of {leader} over "
         f"{np.isfinite(leads['shift']).sum():,} of {count(len(leads), 'model')}.",
-        "reweighting": " ".join([moved, *Facts.of(crossings).notes, *swept.notes]),
+        "reweighting": " ".join(
+            [moved, *Facts.of(crossings).notes, *swept.notes, *scale_notes(tables)]
+        ),
     }
     top = leads.dropna(subset="gap").nsmallest(1, "shift")
     answers = {OVERTURN: _overturn(top, tipping.tolerance)} if len(top) else {}
@@ -56,6 +59,6 @@ def _overturn(top: pd.DataFrame, tolerance: float) -> str:
     if not np.isnan(row.gap_crossfit):
         text += (
             f" Noise inflates such figures. On held-out items, weights within a factor of "
-            f"{tolerance:g} take the gap from {row.gap:.3g} to {row.gap_crossfit:.3g}."
+            f"{tolerance:g} take the gap from {rounded(row.gap)} to {rounded(row.gap_crossfit)}."
         )
     return text

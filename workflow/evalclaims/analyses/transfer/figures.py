@@ -11,6 +11,7 @@ from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels, whiskers
 from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, RED, label
+from evalclaims.stats.units import percent
 
 MOST_CELLS, CELL_INCHES = 40, 0.3
 MOST_PANELS, COLUMNS = 12, 4
@@ -30,7 +31,7 @@ def draw_transfer(transfer: pd.DataFrame) -> Figure:
         dots(agreement, rows["kendall_ceiling"], INK, "noise ceiling", marker="|", ms=9)
     agreement.axvline(0, color=GREY, lw=0.6)
     agreement.set(title="Agreement with the source's ranking", xlim=(None, 1.03))
-    agreement.set_xlabel(f"Kendall's τ, {TransferFacts.of(transfer).confidence:.0%} interval")
+    agreement.set_xlabel(f"Kendall's τ, {percent(TransferFacts.of(transfer).confidence)} interval")
     choice.hlines(rows.index, rows["winner_score"], rows["best_score"], GREY, linewidth=1.4)
     dots(choice, rows["best_score"], GREEN, "best on the target", ms=7)
     dots(choice, rows["winner_score"], RED, "the source's winner")
@@ -78,13 +79,14 @@ def draw_transfer_scatter(transfer_scores: pd.DataFrame, transfer: pd.DataFrame)
     rows = ceil(len(shown) / COLUMNS)
     columns = ceil(len(shown) / rows)
     figure = style.canvas(0.8 + 2.1 * max(columns, 2), 0.8 + 1.9 * rows)
+    top = "min" if TransferFacts.of(transfer).lower_is_better else "max"
     for number, cell in enumerate(shown.itertuples(), 1):
         ax = figure.add_subplot(rows, columns, number)
         points = transfer_scores[transfer_scores["target"] == cell.target]
         x, y, many = points["source_score"], points["target_score"], len(points) > 200
         ax.scatter(x, y, 3 if many else 12, BLUE, lw=0, alpha=0.6, rasterized=many)
-        best = ax.scatter(x[y == y.max()], y[y == y.max()], 45, GREEN, lw=0)
-        winner = ax.scatter(x[x == x.max()], y[x == x.max()], 18, RED, lw=0)
+        best = ax.scatter(x[y == y.agg(top)], y[y == y.agg(top)], 45, GREEN, lw=0)
+        winner = ax.scatter(x[x == x.agg(top)], y[x == x.agg(top)], 18, RED, lw=0)
         ax.set_title(f"{label(cell.target)[:28]}\nτ = {cell.kendall:.2f}", size=9)
     part = f" (the {len(shown)} least predictable)" if len(shown) < len(whole) else ""
     figure.supxlabel("source average")

@@ -4,6 +4,7 @@ import pandas as pd
 
 from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.report.section import Section, Tables, count
+from evalclaims.stats.units import rounded
 
 
 def sections(tables: Tables) -> list[Section]:
@@ -22,8 +23,8 @@ def sections(tables: Tables) -> list[Section]:
     tasks = tested[tested["level"] == "task"]
     single = f"Single source tasks have a mean τ of {tasks['kendall'].mean():.3f} with the targets."
     figures = {
-        "transfer": f"The largest regret is {whole['regret'].max():.3g}. To find a target's best "
-        f"model, one would try up to {whole['tries'].max():,.0f} of the source's top models.",
+        "transfer": f"The largest regret is {rounded(whole['regret'].max())}. To find a "
+        f"target's best model, one would try up to {whole['tries'].max():,.0f} of the source's top models.",
         "transfer_heatmap": single if len(tasks) else "The source is a single task.",
         "transfer_scatter": f"A dot for each of up to {count(whole['n_models'].max(), 'model')}.",
     }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from evalclaims.declarations import Tables
+from evalclaims.report.direction import as_given
 from evalclaims.report.figures.style import figure_bytes, not_drawn, paper_style
 from evalclaims.steps import FIGURES, function_of
 
@@ -14,7 +15,7 @@ def draw(name: str, tables: Tables) -> Figure:
     with paper_style():
         if reason := FIGURES[name].reason_to_skip(tables):
             return not_drawn(name.replace("_", " ").capitalize(), reason)
-        return function_of(FIGURES[name])(**tables)
+        return function_of(FIGURES[name])(**as_given(tables))
 
 
 def render(name: str, tables: Tables, formats: Sequence[str]) -> dict[str, bytes]:

@@ -1,0 +1,88 @@
+"""YAML files, without the forms that lose a value in silence or take for ever to check."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from evalclaims.errors import InputError
+
+MOST_LEVELS = 30
+MOST_ALIASED = 100_000  # values that aliases add to a file
+
+
+def load_yaml(path: Path) -> Any:
+    try:
+        return yaml.load(path.read_bytes(), _Loader)
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})", "Check the path", path) from None
+    except InputError as error:
+        raise InputError(error.cause, error.remedy, path, error.place) from None
+    except yaml.YAMLError as error:
+        cause = f"it is not valid YAML ({' '.join(str(error).split())})"
+        raise InputError(cause, "Correct it", path) from None
+
+
+class _Loader(yaml.SafeLoader):
+    def __init__(self, text: bytes) -> None:
+        super().__init__(text)
+        self._level = self._aliased = 0
+        self._shapes: dict[yaml.Node, tuple[int, int]] = {}  # values and levels, aliases expanded
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event = self.peek_event()
+        self._level += 1
+        _check_levels(self._level, event)
+        node: Any = super().compose_node(parent, index)
+        self._level -= 1
+        if not isinstance(event, yaml.AliasEvent):
+            self._shapes[node] = self._shape(node)
+            return node
+        if node not in self._shapes:
+            raise _refusal("an alias stands inside its own anchor", "Write the value out", event)
+        values, levels = self._shapes[node]
+        _check_levels(self._level + levels, event)
+        self._aliased += values
+        if self._aliased > MOST_ALIASED:
+            cause = f"its aliases stand for over {MOST_ALIASED:,} values"
+            raise _refusal(cause, "Use fewer aliases", event)
+        return node
+
+    def _shape(self, node: yaml.Node) -> tuple[int, int]:
+        if isinstance(node, yaml.ScalarNode):
+            return 1, 1
+        children = node.value
+        if isinstance(node, yaml.MappingNode):
+            self._check_keys(node)
+            children = [child for pair in node.value for child in pair]
+        shapes = [self._shapes[child] for child in children]
+        return 1 + sum(n for n, _ in shapes), 1 + max((deep for _, deep in shapes), default=0)
+
+    def _check_keys(self, mapping: yaml.MappingNode) -> None:
+        seen = set()
+        for key, _ in mapping.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise _refusal("a key is a list or a mapping", "Put it in quotes", key)
+            # By value, as `1` and `01` are one key. The merge key `<<` has no value.
+            name = key.value if key.value in ("<<", "=") else self.construct_object(key)
+            if name in seen:
+                raise _refusal(f"the key {key.value!r} is given twice", "Keep one", key)
+            seen.add(name)
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except InputError:
+            raise
+        except (ValueError, LookupError, AttributeError, OverflowError):
+            cause = f"{str(node.value)[:40]!r} is not a valid {node.tag.rpartition(':')[2]}"
+            raise _refusal(cause, "Put it in quotes if it is text", node) from None
+
+
+def _check_levels(levels: int, at: Any) -> None:
+    if levels > MOST_LEVELS:
+        raise _refusal(f"it is nested over {MOST_LEVELS} levels deep", "Check the brackets", at)
+
+
+def _refusal(cause: str, remedy: str, at: Any) -> InputError:
+    return InputError(cause, remedy, place=f"line {at.start_mark.line + 1}")
