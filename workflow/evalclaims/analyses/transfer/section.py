@@ -24,7 +24,8 @@ def sections(tables: Tables) -> list[Section]:
     single = f"Single source tasks have a mean τ of {tasks['kendall'].mean():.3f} with the targets."
     figures = {
         "transfer": f"The largest regret is {rounded(whole['regret'].max())}. To find a "
-        f"target's best model, one would try up to {whole['tries'].max():,.0f} of the source's top models.",
+        f"target's best model, one would try up to {whole['tries'].max():,.0f} of the source's "
+        "top models.",
         "transfer_heatmap": single if len(tasks) else "The source is a single task.",
         "transfer_scatter": f"A dot for each of up to {count(whole['n_models'].max(), 'model')}.",
     }
