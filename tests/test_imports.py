@@ -46,6 +46,8 @@ def test_imports_point_one_way():
     assert packages == {*ALLOWED, "config", "runs", "cli"}
     for module, names in GRAPH.items():
         ours = [n for n in names if n.startswith("evalclaims.") and not n.startswith(SETTINGS)]
+        if part(module) == "report":  # it computes no statistic, but writes numbers as claims do
+            ours = [name for name in ours if not name.startswith("evalclaims.stats.units")]
         if part(module) in ALLOWED:
             assert {*map(part, ours)} <= ALLOWED[part(module)] | BASE | {part(module)}, module
 

@@ -1,6 +1,7 @@
 import pytest
 
 from evalclaims import InputError
+from evalclaims.cli.run import snakemake
 from evalclaims.config.yaml_file import load_yaml
 
 ALIASES = "- &a0 [x, x]\n" + "".join(f"- &a{i + 1} [*a{i}, *a{i}]\n" for i in range(25))
@@ -30,3 +31,9 @@ def test_odd_yaml_is_refused(tmp_path, text, cause):
 def test_a_merged_key_may_be_overridden(tmp_path):
     (tmp_path / "claims.yaml").write_text("- &one {a: 1, b: 2}\n- {<<: *one, b: 3}")
     assert load_yaml(tmp_path / "claims.yaml")[1] == {"a": 1, "b": 3}
+
+
+def test_snakemake_refuses_a_repeated_key(tmp_path, capfd):
+    (tmp_path / "twice.yaml").write_text("seed: 1\nseed: 2")
+    assert snakemake(["--dry-run", "--configfile", "twice.yaml"], tmp_path) == 2
+    assert "'seed' is given twice" in capfd.readouterr().err

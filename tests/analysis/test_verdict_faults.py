@@ -255,3 +255,28 @@ def test_a_baseline_whose_tools_are_none_is_tool_free(tmp_path):
     pd.concat(parts).to_csv(tmp_path / "results.csv", index=False)
     audit = evalclaims.audit(tmp_path / "results.csv", pipelines={"baseline": "P"})
     assert any("which is tool-free" in text for one in shown(audit)[1] for text in one.text)
+
+
+def test_a_model_with_other_scores_changes_no_interval_of_a_pair():
+    rng = np.random.default_rng(0)
+    pair = {"A": rng.integers(2, 6, 80), "B": rng.integers(2, 5, 80)}
+    third = {"C": rng.choice([0, 10], 80)}
+    columns = ["estimate", "low", "high", "p_value"]
+    alone, among = (judged(long(models), LEADS)[columns] for models in (pair, pair | third))
+    assert list(among) == pytest.approx(list(alone))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "covered"),
+    [
+        ([68, 72, 70, 69, 71, 70, None], [69, 73, 72, 70, 72, 71, 20], (60, 74)),
+        ([60, 62, None, None], [61, 63, 30, 32], (30.5, 80.5)),
+    ],
+)
+def test_an_interval_allows_for_a_missing_task(a, b, covered):
+    tasks = [f"t{i}" for i in range(len(a))]
+    table = pd.DataFrame({"model": np.repeat(["A", "B"], len(a)), "task": 2 * tasks})
+    board = evalclaims.leaderboard(table.assign(score=np.array(a + b, float)))
+    row = board.set_index("model").loc["A"]
+    assert np.isnan(row.score_low) or row.score_low <= covered[0] < covered[1] <= row.score_high
+    assert tasks[-1] in row.note

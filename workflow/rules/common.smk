@@ -16,17 +16,18 @@ from evalclaims.runs.script import input_errors
 from evalclaims.steps import FIGURES, STEPS
 
 
-def checked(function, *arguments):
+def checked(function, *arguments, code=1):
     """Stop with the message alone: Snakemake would print an exception as a traceback."""
     try:
         return function(*arguments)
     except InputError as error:
-        sys.exit(f"{ERROR_MARK}{error}")
+        print(f"{ERROR_MARK}{error}", file=sys.stderr)
+        sys.exit(code)
 
 
 # Snakemake keeps the last of two repeated keys, so its files are read again, strictly.
 for configfile_path in workflow.configfiles:
-    checked(load_yaml, Path(configfile_path))
+    checked(load_yaml, Path(configfile_path), code=2)
 CONFIG = checked(load_config, config)
 NAMES = [benchmark.name for benchmark in CONFIG.benchmarks]
 TESTBED = CONFIG.testbed.model_dump()
