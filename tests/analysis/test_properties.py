@@ -135,7 +135,8 @@ def test_a_contrast_asked_the_other_way_round_is_its_mirror_image(weighting, kin
         ([0, 1, 1, 0], (0, 1), True),
         ([1, 1, 3, 5, 5], (1, 5), True),
         ([0.2, 0.4, 0.9], (0, 1), False),
-        ([2, 30, 7], None, False),
+        ([2, 30, 7], (0, 100), False),
+        ([2, 300, 7], None, False),
     ],
 )
 def test_the_scale_has_firm_ends_only_where_scores_show_them(scores, ends, firm):

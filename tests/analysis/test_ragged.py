@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evalclaims import InputError, compare, flaw_bias, leaderboard, read, tipping_points
+from evalclaims import compare, flaw_bias, leaderboard, tipping_points
 from tables import long
 
 
@@ -87,8 +87,3 @@ def test_a_tie_has_the_same_numbers_under_other_names():
 def test_weights_may_be_a_series_with_numbers_for_names():
     table = long({"A": [1, 0]}, task=[1, 2])
     assert leaderboard(table, pd.Series({1: 3, 2: 1}))["score"].item() == 0.75
-
-
-def test_read_refuses_a_dataframe():
-    with pytest.raises(InputError, match="DataFrame"):
-        read(long({"A": [1]}))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from evalclaims.calibration.tally import Outcome, Scenario
+from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario
 from evalclaims.calibration.truths import (
     FIELD,
     SIZES,
@@ -15,6 +15,8 @@ from evalclaims.calibration.truths import (
     marks,
     matrix,
 )
+from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.sampling import Sample
 
 
 def independent(
@@ -51,6 +53,19 @@ def equal_clusters(rng: Generator, count: int, within: float, size: int = 30) ->
     return judged(matrix(marks(FIELD, normals), {"cluster": cluster}), FIELD)
 
 
+def one_sided(rng: Generator, count: int) -> dict[str, Outcome]:
+    """Near 100%, with failures that come together. Claims use each limit of a 90% interval."""
+    cluster, truth = np.repeat(np.arange(count), 20), np.array([0.97, 0.85])
+    normals = rng.normal(size=(2, count))[:, cluster] + rng.normal(size=(2, len(cluster)))
+    sample = Sample.of(matrix(marks(truth, normals / np.sqrt(2)), {"cluster": cluster}))
+    gaps, gap = Contrasts.of(sample, np.array([0]), np.array([1])), truth[0] - truth[1]
+    low, high = gaps.interval(2 * (1 - NOMINAL))
+    return {
+        "gap's lower limit": Outcome(low <= gap, warned=gaps.too_few),
+        "gap's upper limit": Outcome(high >= gap, warned=gaps.too_few),
+    }
+
+
 def catastrophic_clusters(rng: Generator, count: int) -> dict[str, Outcome]:
     """The second model fails every item in 5% of the clusters."""
     cluster, accuracy = np.repeat(np.arange(count), 30), np.array([0.7, 0.7])
@@ -75,6 +90,7 @@ SCENARIOS: dict[str, Scenario] = {
         for n in SIZES
     },
     **{f"{count} unequal clusters": partial(clusters, count=count) for count in (5, 15, 100)},
+    **{f"{count} clusters, near 100%": partial(one_sided, count=count) for count in (10, 30)},
     **{
         f"{count} clusters, correlation {within}": partial(
             equal_clusters, count=count, within=within

@@ -72,9 +72,10 @@ def design_of(scores: Scores, mix: Mix, bounded: bool) -> Design:
         return Design(mix, starts, starts, None, None, bounded)
     cluster = scores.cluster_of
     stratum = np.searchsorted(starts, np.arange(len(cluster)), side="right") - 1
-    cells, cell_of = np.unique(np.column_stack([stratum, cluster]), axis=0, return_inverse=True)
-    cell_starts = np.flatnonzero(np.diff(cells[:, 0], prepend=-1))
-    unit_of = pd.factorize(cells[:, 1])[0]
+    codes = cluster.max(initial=0) + 1
+    cells, cell_of = np.unique(stratum * codes + cluster, return_inverse=True)
+    cell_starts = np.flatnonzero(np.diff(cells // codes, prepend=-1))
+    unit_of = pd.factorize(cells % codes)[0]
     return Design(mix, starts, cell_starts, _indicator(cell_of), _indicator(unit_of), bounded)
 
 

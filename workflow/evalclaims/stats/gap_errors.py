@@ -29,6 +29,7 @@ class GapErrors:
     width: np.ndarray  # of the pair's scale; NaN without firm ends
     reach: np.ndarray  # the difference that is allowed for on an unseen item
     lift: tuple[np.ndarray, np.ndarray]  # of each side, as in Sample.lift
+    hidden: np.ndarray  # the pad for failures that come in whole clusters
 
     @classmethod
     def of(cls, sample: Sample, a: np.ndarray, b: np.ndarray, swing: np.ndarray | float) -> Self:
@@ -49,7 +50,8 @@ class GapErrors:
             width[np.isnan(width) & (units.variance == 0)] = np.ptp(sample.bounds)
         training = pair_training(sample.scores, sample.mix, a, b) if sample.scores.runs else None
         reach = _reach(sample, a, b, width, (units.n <= MOST_SEARCHED) & (swing == 1))
-        return cls(units, items, training, width, reach, (sample.lift[a], sample.lift[b]))
+        hidden = _hidden_cluster(sample, a, b, units, width) if items else np.zeros(len(a))
+        return cls(units, items, training, width, reach, (sample.lift[a], sample.lift[b]), hidden)
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -63,7 +65,13 @@ class GapErrors:
         )
         lift = self.lift[0][at], self.lift[1][at]
         return type(self)(
-            self.units.take(at), items, training, self.width[at], self.reach[at], lift
+            self.units.take(at),
+            items,
+            training,
+            self.width[at],
+            self.reach[at],
+            lift,
+            self.hidden[at],
         )
 
     def turned(self, where: np.ndarray) -> Self:
@@ -78,8 +86,9 @@ class GapErrors:
             return [(self.units, *intervals.sides(self.units, (-self.reach, self.reach)))]
         # Clusters that all show the same gap say nothing of their spread, so one may be anything.
         whole = np.where(self.units.variance == 0, self.width, np.nan)
+        low, high = intervals.sides(self.units, (-whole, whole))
         return [
-            (self.units, *intervals.sides(self.units, (-whole, whole))),
+            (self.units, low.padded(self.hidden), high.padded(self.hidden)),
             (self.items, *intervals.sides(self.items, (-self.reach, self.reach))),
         ]
 
@@ -132,6 +141,20 @@ def _rounded(
         heaviest=estimate.heaviest * swing,
         typical=estimate.typical * swing,
     )
+
+
+def _hidden_cluster(
+    sample: Sample, a: np.ndarray, b: np.ndarray, clusters: Estimate, width: np.ndarray
+) -> np.ndarray:
+    """Near an end of the scale, a sample may lack the few clusters that hold the failures.
+
+    The pad is for one more cluster that differs by half the scale. It is weighed by the chance of
+    seeing no failed cluster, if clusters failed only as wholes.
+    """
+    seen, scores = sample.ranges.of_pairs(a, b), np.array([sample.score[a], sample.score[b]])
+    room = np.minimum(scores - seen.low, seen.high - scores).min(axis=0) / width
+    chance, u = (1 - room) ** (clusters.free + 1), clusters.heaviest
+    return np.nan_to_num(chance * u / (1 + u) * width / 2)
 
 
 def _reach(

@@ -118,9 +118,9 @@ class Standings:
     def by_system(self) -> pd.DataFrame:
         """The leaderboard, in the order of the matrix's rows."""
         sample, ranked = self.sample, self.sample.ranked
-        table = sample.score_intervals()
-        rank = np.zeros(len(table), int)
-        rank[ranked] = tied_ranks(table["score"].to_numpy()[ranked])
+        table = {name: column.to_numpy() for name, column in sample.score_intervals().items()}
+        rank = np.zeros(len(ranked), int)
+        rank[ranked] = tied_ranks(table["score"][ranked])
         a, b, p_adjusted = self.tests
         decided = (p_adjusted < sample.alpha) & ranked[a] & ranked[b]
         wins, losses = (np.bincount(s[decided], minlength=len(rank)) for s in (a, b))
@@ -128,13 +128,16 @@ class Standings:
         best, worst = np.minimum(1 + losses, rank), np.maximum(ranked.sum() - wins, rank)
         floor, ceiling = missing_item_bounds(sample)
         low, high = _over_all_tasks(sample, table["score_low"], table["score_high"])
-        remarks = [*map(_coverage_note, ranked, sample.coverage, _lacking_tasks(sample))]
-        note = (remarks + sample.interval_notes(low, table["too_few"])).str.strip()
+        remarks = map(_coverage_note, ranked, sample.coverage, _lacking_tasks(sample))
+        doubts = sample.interval_notes(low, table["too_few"])
+        notes = [f"{remark}{doubt}".strip() for remark, doubt in zip(remarks, doubts, strict=True)]
         columns = {
-            **table[["score", "stderr"]],
+            **sample.scores.keys.reset_index(drop=True),
+            "score": table["score"],
+            "stderr": table["stderr"],
             # The missing items of an unranked system may well differ from those it has.
-            "score_low": low.mask(~ranked & (floor < low), floor),
-            "score_high": high.mask(~ranked & (ceiling > high), ceiling),
+            "score_low": np.where(~ranked & (floor < low), floor, low),
+            "score_high": np.where(~ranked & (ceiling > high), ceiling, high),
             "rank": pd.arrays.IntegerArray(rank, ~ranked),
             "rank_low": pd.arrays.IntegerArray(best, ~ranked),
             "rank_high": pd.arrays.IntegerArray(worst, ~ranked),
@@ -142,10 +145,11 @@ class Standings:
             "could_be_first": ranked & (best == 1),
             "bound_low": floor,
             "bound_high": ceiling,
-            **table[["n", "too_few"]],
-            "note": note.replace("", None),
+            "n": table["n"],
+            "too_few": table["too_few"],
+            "note": pd.array([note or None for note in notes], dtype="str"),
         }
-        return pd.concat([sample.scores.keys, pd.DataFrame(columns)], axis=1)
+        return pd.DataFrame(columns)
 
     def board(self) -> pd.DataFrame:
         table = self.by_system
@@ -221,7 +225,7 @@ def missing_item_bounds(sample: Sample) -> Interval:
     return low if scores.lift is None else np.maximum(low, 0), high
 
 
-def _over_all_tasks(sample: Sample, low: pd.Series, high: pd.Series) -> tuple[pd.Series, pd.Series]:
+def _over_all_tasks(sample: Sample, low: np.ndarray, high: np.ndarray) -> Interval:
     """Intervals that allow for any score on a task that a system lacks.
 
     Tasks differ too much for one to be missing at random. Without ends to the scale, the range of
