@@ -11,7 +11,7 @@ from evalclaims.data.store import read_results, write_table
 from evalclaims.report import page, terminal
 from tables import long
 
-pytestmark = pytest.mark.filterwarnings("ignore::evalclaims.sources.notes.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::evalclaims.errors.InputWarning")
 LEADS = {"better": "A", "than": "B"}
 
 

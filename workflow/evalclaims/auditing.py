@@ -14,8 +14,7 @@ from evalclaims.computation import Computation
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.atomic import write_text
-from evalclaims.errors import InputError, require_known
-from evalclaims.sources.notes import InputWarning
+from evalclaims.errors import InputError, InputWarning, require_known
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -29,6 +29,10 @@ class NotResultsError(InputError):
     """A file that is not meant as results at all, as opposed to one with a mistake."""
 
 
+class InputWarning(UserWarning):
+    """The input was read, but something in it could make a number misleading."""
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that a name cannot move the cursor or fake a line."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -16,9 +16,8 @@ from evalclaims.claims.verdict import Judgement, judge, judge_top_two
 from evalclaims.config.benchmark import Ranking, Scoring
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.facts import Facts, skipped
-from evalclaims.errors import require_known
+from evalclaims.errors import InputWarning, require_known
 from evalclaims.evidence import Evidence
-from evalclaims.sources.notes import InputWarning
 from evalclaims.stats.units import plain
 from evalclaims.stats.weights import Weighting
 

@@ -7,10 +7,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class InputWarning(UserWarning):
-    """The input was read, but something in it could make a number misleading."""
-
-
 @dataclass
 class Notes:
     notes: list[str] = field(default_factory=list)

@@ -14,12 +14,12 @@ from evalclaims.data import table
 from evalclaims.data.codes import constant, distinct, encode, stack
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.data.store import holds_negated_scores
-from evalclaims.errors import InputError, NotResultsError, listing, require_known
+from evalclaims.errors import InputError, InputWarning, NotResultsError, listing, require_known
 from evalclaims.sources.checks import check_results
 from evalclaims.sources.logs.detect import companions, read_logs
 from evalclaims.sources.logs.pipelines import without_idle_filters
 from evalclaims.sources.metrics import choose_level, choose_metric
-from evalclaims.sources.notes import InputWarning, Notes, keep_earlier_notes
+from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source, matching
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.scales import check_one_scale, orient, rescale

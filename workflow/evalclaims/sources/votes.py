@@ -10,9 +10,9 @@ import pandas as pd
 
 from evalclaims.config.strict import validated
 from evalclaims.data.votes import CLUSTERS, LABELS, Votes
-from evalclaims.errors import InputError, listing
+from evalclaims.errors import InputError, InputWarning, listing
 from evalclaims.sources.checks import warn_of_similar_names
-from evalclaims.sources.notes import InputWarning, Notes, keep_earlier_notes
+from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source, VoteOptions, VoteSource
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.tables import cells
