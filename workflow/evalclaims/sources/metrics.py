@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.codes import encode
+from evalclaims.data.schema import USAGE
 from evalclaims.data.table import present, system_names
 from evalclaims.errors import InputError, listing, require_known, suggestion
 from evalclaims.sources.notes import Notes
@@ -129,6 +130,8 @@ def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.Data
     summary = summary.assign(
         score=figures[:, 0], n=figures[:, 1], stderr=figures[:, 2], repeat=None
     )
+    for name in present(samples, USAGE):
+        summary[name] = samples.groupby("run")[name].mean()[summary["run"]].to_numpy()
     of_items = ["item", "label", "prediction", "question", "cluster", "flaw", "nll", "n_choices"]
     return pd.concat([stated, summary]).drop(columns=["run", *of_items], errors="ignore")
 

@@ -1,10 +1,10 @@
 """What column names usually mean."""
 
-import re
 from collections.abc import Iterable
 
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.errors import InputError, listing, suggestion
+from evalclaims.sources.meaning import plain
 from evalclaims.sources.options import SOURCE_COLUMNS, ReadOptions
 
 # Our own name for a column always wins over these.
@@ -22,6 +22,10 @@ _USUAL = {
     "n_choices": "num_choices n_options",
     "family": "model_family",
     "size": "model_size model_size_b params_b param_count",
+    "cost": "cost_usd usd_cost total_cost",
+    "latency": "latency_s latency_ms latency_sec latency_seconds",
+    "input_tokens": "prompt_tokens tokens_in n_input_tokens num_input_tokens",
+    "output_tokens": "completion_tokens tokens_out n_output_tokens num_output_tokens",
     "metric": "metric_name",
     "successes": "n_correct num_correct",
     "trials": "n_trials attempts",
@@ -33,13 +37,6 @@ METRICS = (
     "acc_norm pass_1 top1 f1 reward grade result value"
 ).split()
 SUMMARIES = frozenset({"average", "avg", "mean", "overall", "total"})
-
-
-def plain(name: str) -> str:
-    """A name without its letter case, spacing and punctuation."""
-    return "_".join(
-        re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", "_", name))
-    ).casefold()
 
 
 def is_familiar(name: str) -> bool:

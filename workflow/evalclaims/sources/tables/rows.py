@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.codes import constant, encode, stack
-from evalclaims.data.schema import NUMBERS
+from evalclaims.data.schema import NUMBERS, USAGE
 from evalclaims.errors import InputError, NotResultsError, listing, suggestion
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
@@ -81,16 +81,16 @@ def _require_results(grid: pd.DataFrame, options: ReadOptions) -> None:
 def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     _require_results(grid, options)
     mapped = recognise(list(grid.columns), options)
-    if (
-        "size" in mapped.keys() - options.columns
-        and cells.column_kind(grid[mapped["size"][0]]) != "numbers"
-    ):
-        del mapped["size"]  # "7B" or "small": a description, and no analysis needs it
+    for ours in {"size", *USAGE} & mapped.keys() - options.columns.keys():
+        if not _all_numbers(grid[mapped[ours][0]], options):
+            del mapped[ours]  # "7B" or "free": a description, and no ranking needs it
     grid = filtered(grid, options, mapped, notes)
     if "winner" in map(plain, grid.columns) and "score" not in mapped:
         raise InputError("it holds pairwise votes", "Read it with `kind: votes` or read_votes")
     across, scored = _layout(grid, mapped, options, notes)
-    mapped.pop("score", None)
+    # Beside a column for each model, one cost cannot be every model's.
+    for ours in ("score", *(USAGE if across == "model" else ())):
+        mapped.pop(ours, None)
     mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
     numeric = {
         ours: mapped[ours][0] for ours in (*NUMBERS, "successes", "trials") if ours in mapped
@@ -127,6 +127,16 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
             score, percent = cells.as_numbers(grid[name], decimal)
             parts.append(part.assign(score=score, **{"@%": percent}))
     return stack(parts)
+
+
+def _all_numbers(column: pd.Series, options: ReadOptions) -> bool:
+    if column.dtype.kind in "iuf":
+        return not np.isinf(column).any()
+    try:
+        cells.as_numbers(column, options.decimal or cells.decimal_mark([column]))
+    except InputError:
+        return False
+    return cells.column_kind(column) == "numbers"
 
 
 def _layout(
