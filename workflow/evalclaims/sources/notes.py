@@ -28,3 +28,5 @@ def keep_earlier_notes(frame: "pd.DataFrame", again: "pd.DataFrame") -> None:
     if frame.attrs.get("counts") == again.attrs["counts"]:
         for key in ("notes", "warnings"):
             again.attrs[key] = list(dict.fromkeys([*frame.attrs.get(key, []), *again.attrs[key]]))
+        if "run_settings" in frame.attrs:
+            again.attrs["run_settings"] = frame.attrs["run_settings"]

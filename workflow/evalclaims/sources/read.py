@@ -17,7 +17,7 @@ from evalclaims.data.store import holds_negated_scores
 from evalclaims.errors import InputError, InputWarning, NotResultsError, listing, require_known
 from evalclaims.sources.checks import check_results
 from evalclaims.sources.logs.detect import companions, read_logs
-from evalclaims.sources.logs.pipelines import without_idle_filters
+from evalclaims.sources.logs.pipelines import run_settings, without_idle_filters
 from evalclaims.sources.metrics import choose_level, choose_metric
 from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source, matching
@@ -107,6 +107,8 @@ def _results(
     }
     if settled := _settled(sources):
         results.attrs["settled"] = settled
+    if settings := run_settings(rows):
+        results.attrs["run_settings"] = settings
     return results
 
 

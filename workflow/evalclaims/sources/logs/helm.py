@@ -35,6 +35,11 @@ _BOOKKEEPING = re.compile(
     r"num_.*|finish_reason_.*|training_.*_cost|inference_.*runtime|platt_(?:coef|intercept)"
     r"|batch_size|prompt_truncated|logprob|max_prob"
 )
+_USAGE = {
+    "num_prompt_tokens": "input_tokens",
+    "num_completion_tokens": "output_tokens",
+    "inference_runtime": "latency",
+}
 # HELM states these for every run, but elsewhere they describe the model's own reply.
 _OF_LANGUAGE_MODELING = ("perplexity", "bits_per_byte", "logprob_per_byte")
 _NOT_TASK = ("model", "model_deployment", "data_augmentation", "groups", "stop")
@@ -147,6 +152,7 @@ def _samples(folder: Path, skipped: tuple[str, ...], notes: Notes) -> list[Row]:
     instances = _instances(folder) if path else {}
     # Each metric class writes its own entry for an instance, and some repeat a stat.
     by_metric: dict[str, dict[tuple[str, str], Row]] = defaultdict(dict)
+    usage: dict[tuple[str, str], Row] = defaultdict(dict)
     weighted = set()
     for place, entry in _entries(path):
         with expecting(HARNESS, path or folder, place):
@@ -155,7 +161,10 @@ def _samples(folder: Path, skipped: tuple[str, ...], notes: Notes) -> list[Row]:
                 continue
             key = (str(entry["instance_id"]), str(entry.get("train_trial_index", 0)))
             for stat in entry["stats"]:
-                if _is_score(name := stat["name"], skipped):
+                name = stat["name"]
+                if name["name"] in _USAGE and stat.get("count", 1):
+                    usage[key][_USAGE[name["name"]]] = _mean(stat) * stat.get("count", 1)
+                if _is_score(name, skipped):
                     row = {"metric": name["name"], "split": _split(name), "@file": str(path)}
                     row |= {"item": key[0], "repeat": key[1], "score": _mean(stat)}
                     by_metric[name["name"]][key] = row | instances.get(key, {})
@@ -167,7 +176,7 @@ def _samples(folder: Path, skipped: tuple[str, ...], notes: Notes) -> list[Row]:
             notes.note(stated_only(metric, "it pools several values per instance"))
         else:
             keep_answers_that_agree(list(own.values()))
-            rows += own.values()
+            rows += [row | usage[key] for key, row in own.items()]
     if len({row["repeat"] for row in rows}) == 1:
         for row in rows:
             del row["repeat"]

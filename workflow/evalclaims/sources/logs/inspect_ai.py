@@ -86,10 +86,12 @@ def read(path: Path, notes: Notes) -> list[Run]:
 def _run(log: Any, records: Iterable[tuple[str, Any]], path: Path, notes: Notes) -> Run:
     with expecting(HARNESS, path, "status"):
         _check_finished(log, path)
+    with expecting(HARNESS, path, "eval"):
+        evaluated = str(log["eval"]["model"])
     samples = []
     for place, record in records:
         with expecting(HARNESS, path, place):
-            samples.append(_sample(record))
+            samples.append(_sample(record, evaluated))
     with expecting(HARNESS, path, "results"):
         rows = _sample_rows(samples, path, notes) + _stated(log, notes)
     if all(math.isnan(row["score"]) for row in rows):
@@ -126,13 +128,14 @@ def _unscored(samples: list[_Sample], path: Path) -> UnusableLog:
     return UnusableLog("the log is unscored", "Score it with `inspect score`", path)
 
 
-def _sample(record: dict[str, Any]) -> _Sample:
+def _sample(record: dict[str, Any], model: str) -> _Sample:
     choices, target = record.get("choices") or [], record.get("target")
     row = {
         "item": str(record["id"]),
         "repeat": str(record.get("epoch", 1)),
         "question": _question(record.get("input"), choices),
         "n_choices": len(choices) or math.nan,
+        **_usage(record, model),
     }
     if isinstance(target, list):
         target = ", ".join(sorted(map(str, target)))
@@ -147,6 +150,18 @@ def _sample(record: dict[str, Any]) -> _Sample:
             sample.scores[scorer] = _value(value)
             sample.answers[scorer] = answer_text(score.get("answer"))
     return sample
+
+
+def _usage(record: dict[str, Any], model: str) -> Row:
+    """What the evaluated model used. Other models, such as a grader, are not counted."""
+    row = {"latency": number_or_nan(record.get("working_time") or record.get("total_time"))}
+    if used := (record.get("model_usage") or {}).get(model):
+        # Inspect's `input_tokens` leaves out the cached ones.
+        parts = ("input_tokens", "input_tokens_cache_read", "input_tokens_cache_write")
+        row["input_tokens"] = sum(float(used.get(part) or 0) for part in parts)
+        row["output_tokens"] = number_or_nan(used.get("output_tokens"))
+        row["cost"] = number_or_nan(used.get("total_cost"))
+    return row
 
 
 def _question(prompt: Any, choices: list[Any]) -> str | None:

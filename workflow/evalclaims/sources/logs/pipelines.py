@@ -1,5 +1,6 @@
 """Merge runs into one table: what differs between runs names pipelines, and the rest repeat."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -10,7 +11,7 @@ import pandas as pd
 
 from evalclaims.data.schema import FACTOR_PREFIX
 from evalclaims.errors import listing
-from evalclaims.sources.logs.runs import Run
+from evalclaims.sources.logs.runs import USAGE, Run, digest
 from evalclaims.sources.notes import Notes
 
 Factors = tuple[tuple[str, str], ...]
@@ -19,7 +20,8 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 UNSET = "default"
-_NUMBERS = ("score", "stderr", "n", "n_choices")
+_NUMBERS = ("score", "stderr", "n", "n_choices", *USAGE)
+_PATH = re.compile(r"[./].*/.*|/.*|.*/.*/.*")
 
 
 def merge_runs(runs: list[Run], notes: Notes) -> pd.DataFrame:
@@ -160,7 +162,7 @@ def _table(placed: list[Placed], notes: Notes) -> pd.DataFrame:
         for index, (run, _) in enumerate(same, 1):
             parts.append(_numbered(run.rows, index) if len(same) > 1 else run.rows)
             constants.append(
-                {"model": model, "task": task, "group": run.group}
+                {"model": model, "task": task, "group": run.group, "@settings": _recorded(run)}
                 | {"pipeline": _pipeline_name(factors)}
                 | {FACTOR_PREFIX + re.sub(r"\W", "_", name): value for name, value in factors}
             )
@@ -172,6 +174,27 @@ def _table(placed: list[Placed], notes: Notes) -> pd.DataFrame:
     owner = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     left = pd.DataFrame(constants).iloc[owner].reset_index(drop=True)
     return pd.concat([left, pd.concat(parts, ignore_index=True)], axis=1)
+
+
+def _recorded(run: Run) -> str:
+    """A run's settings as JSON, with a hash in place of each path."""
+    every = run.details | run.settings
+    return json.dumps({k: digest(v, 6) if _PATH.fullmatch(v) else v for k, v in every.items()})
+
+
+def run_settings(rows: pd.DataFrame) -> dict[str, dict[str, dict[str, str]]]:
+    """Settings by model and task. Where pipelines differ, their values are joined with " | "."""
+    if "@settings" not in rows:
+        return {}
+    runs = rows[["model", "task", "@settings"]].dropna().drop_duplicates()
+    found: dict[str, dict[str, dict[str, str]]] = {}
+    for (model, task), same in _by(runs.to_numpy().tolist(), lambda run: tuple(run[:2])).items():
+        own = [json.loads(text) for _, _, text in same]
+        found.setdefault(model, {})[task] = {
+            name: " | ".join(sorted({one.get(name, UNSET) for one in own}))
+            for name in sorted({name for one in own for name in one})
+        }
+    return found
 
 
 def _warn_of_unlike_items(runs: list[Run], notes: Notes) -> None:

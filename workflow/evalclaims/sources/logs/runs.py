@@ -38,6 +38,8 @@ _OPERATIONAL = re.compile(
     r"|_dir$|_folder$|auth"
 )
 _LONGEST_ANSWER = 200
+# Optional columns of a sample's row: dollars, seconds and counts of tokens.
+USAGE = ("cost", "latency", "input_tokens", "output_tokens")
 
 
 class UnusableLog(InputError):
@@ -49,6 +51,7 @@ class Run:
     file: Path
     model: str
     task: str
+    # One for each sample and metric, and one with no item for each stated score. See also USAGE.
     rows: pd.DataFrame
     group: str | None = None
     # Those that differ between runs of one model on one task name its pipelines.
