@@ -143,6 +143,50 @@ def test_a_lead_that_rests_on_flagged_or_missing_items_is_not_supported():
     assert judge(table, BETTER).overturned_by == ["missing items"]
 
 
+def test_the_default_claim_tells_an_unnamed_pipeline_from_its_model():
+    named = accuracies((0.5, 0.5), (0.7, 0.7)).assign(pipeline="p")
+    table = pd.concat([accuracies((0.8, 0.8), (0.6, 0.6)), named], ignore_index=True)
+    row = judge(table)
+    assert (row["verdict"], row["estimate"]) == ("fragile", pytest.approx(0.1))
+    assert judge(table[table["model"] == "A"])["estimate"] == pytest.approx(0.3)
+    assert judge(table, BETTER | {"pipeline": "(unnamed)"})["estimate"] == pytest.approx(0.2)
+    with pytest.raises(InputError, match="no pipeline 'q'"):
+        judge(table, BETTER, pipelines={"baseline": "q"})
+
+
+def test_a_fraction_is_refused_just_where_it_is_off_the_scale():
+    table = accuracies((0.6, 0.6), (0, 0))
+    with pytest.raises(InputError, match="not on the scale"):
+        judge(table.assign(score=100.0 * table["score"]), {"model": "A", "at_least": 0.8})
+    rewards = long({"A": np.linspace(-3, 9, 500)})
+    assert judge(rewards, {"model": "A", "at_least": 0.5})["verdict"] == "supported"
+
+
+def test_the_items_that_would_settle_a_claim_are_more_than_it_has():
+    table = accuracies((0.693, *[0.8] * 5), [0.7] * 6)
+    row = judge(table, BETTER | {"per": "task"})
+    assert row["sentence"].endswith("items on each task would settle it.")
+    tail = 0.025 / 6
+    growth = ((stats.norm.isf(tail) + stats.norm.ppf(0.8)) / stats.norm.isf(0.5**7)) ** 2
+    assert row["items_needed"] == pytest.approx(1000 * growth, rel=0.2)
+    right = np.arange(1000)
+    by_luck = judge(long({"A": right < 720, "B": right < 700, "C": right > 300}))
+    assert by_luck["verdict"] == "unresolved" and np.isnan(by_luck["items_needed"])
+    on_the_line = judge(accuracies((0.6, 0.8)), {"model": "A", "at_least": 0.1 * 7})
+    assert np.isnan(on_the_line["items_needed"])
+
+
+def test_a_sentence_says_what_its_verdict_rests_on():
+    table = accuracies((0.6, 0.9))
+    lacking = table[(table["model"] == "B") | (table["task"] == "x")]
+    assert "unless the missing scores" in judge(lacking, BETTER)["sentence"]
+    low_bar = judge(lacking, {"model": "A", "at_least": 0.2})
+    assert "any task weights (among the tasks with a score)" in low_bar["sentence"]
+    few = judge(long({"A": [2.1, 3.2, 4.1], "B": [5.2, 6.1, 7.3]}), BETTER)
+    assert few["verdict"] == "contradicted" and "too few" in few["sentence"]
+    assert "2 times, A trails B by" in judge(accuracies((0.85, 0.55)), NO_WORSE)["sentence"]
+
+
 def test_a_claim_is_about_methods_only_with_replicates():
     table = accuracies((0.6, 0.6))
     assert judge(table).about == "these two fitted models"

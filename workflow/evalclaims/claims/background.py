@@ -58,7 +58,8 @@ def _of_score(judgement: Judgement) -> dict[str, Any]:
 def _contamination_needed(judgement: Judgement) -> float:
     """The share of training items in the test at which Proposition 4 gives the threshold."""
     train, contrast = judgement.evidence.training_scores, judgement.headline
-    if train is None or contrast.above_chance or contrast.sign < 0:
+    claim = judgement.claim
+    if train is None or contrast.above_chance or contrast.sign < 0 or claim.tasks or claim.per:
         return np.nan
     on_train = weighted_scores(train, task_mix(train))[train.names == contrast.names[0]]
     if len(on_train) == 0 or not contrast.value < contrast.line <= on_train[0]:

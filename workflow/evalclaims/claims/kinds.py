@@ -56,6 +56,9 @@ class Scope:
 
 def statement_of(claim: Claim, evidence: Evidence, place: str) -> Statement:
     sides, scopes = sides_of(claim, evidence, place), [*_scopes(claim, evidence, place)]
+    if (baseline := evidence.settings.pipelines.baseline) and "pipeline" in evidence.scores.systems:
+        known = dict.fromkeys(pipelines_of(evidence.scores))
+        require_known(baseline, known, "pipeline", "pipelines.baseline")
     tasks = len(np.unique(evidence.scores.task_of[scopes[0].items]))
     own_pipelines = evidence.settings.pipelines.by_task and tasks > 1
     if claim.form == "better_pipeline":

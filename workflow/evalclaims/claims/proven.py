@@ -91,16 +91,14 @@ def items_to_settle(judgement: Judgement) -> float:
     if contrast.sample.scores.runs or contrast.sample.random is Random.TASKS:
         return np.nan
     if judgement.verdict == "unresolved":
-        tail = judgement.tail / judgement.adjusted_for
-        growth = _growth(contrast.slack(Tails(tail, tail)), tail)
-        return contrast.items * growth if contrast.sample.ranked.all() else np.nan
+        return _items_to_resolve(judgement)
     undecided = [check for check in judgement.checks if check.outcome >= Outcome.OPEN]
     sampling_only = all(
         c.outcome is Outcome.OPEN and c.name in (FLIPS, LEAK, MIX, FLAGGED) for c in undecided
     )
     if judgement.verdict != "conditional" or not (undecided and sampling_only):
         return np.nan
-    growths = []
+    sizes = []
     for check in undecided:
         assert check.contrast is not None
         slack = check.slack
@@ -109,14 +107,25 @@ def items_to_settle(judgement: Judgement) -> float:
             weightings = task_mix.weightings(check.contrast, judgement.claim.tolerances.task_mix)
             worst = weightings[0] @ check.contrast.by_task[0]
             slack = slack._replace(estimate=(slack.estimate + worst) / 2)
-        growths.append(_growth(slack, judgement.alpha))
-    return contrast.items * np.max(growths)
+        sizes.append(check.contrast.items * _growth(slack, judgement.alpha))
+    return np.max(sizes)
+
+
+def _items_to_resolve(judgement: Judgement) -> float:
+    """Every contrast must clear its line for the claim to hold, but one is enough to refute it."""
+    if judgement.p_value * judgement.adjusted_for < judgement.alpha:
+        return np.nan  # the default claim, left open by a rival that it does not name
+    deciding = judgement.statement.contrasts if judgement.inside else [judgement.headline]
+    if not all(one.sample.ranked.all() for one in deciding):
+        return np.nan
+    tail = judgement.tail / judgement.adjusted_for / judgement.comparisons
+    return np.max([one.items * _growth(one.slack(Tails(tail, tail)), tail) for one in deciding])
 
 
 def _growth(slack: Slack, tail: float) -> float:
     """By how much the items must grow, since a limit nears its estimate as their square root."""
-    if slack.estimate == 0:
-        return np.nan
     reach = (slack.low if slack.estimate > 0 else slack.high) - slack.estimate
+    if np.isclose(slack.estimate, 0, atol=1e-9 * np.nan_to_num(abs(reach))):
+        return np.nan
     z = -special.ndtri(tail)
     return (reach / slack.estimate * (z + special.ndtri(POWER)) / z) ** 2

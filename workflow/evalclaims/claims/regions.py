@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evalclaims.claims.systems import named_rows
 from evalclaims.config.claim import Claim
 from evalclaims.errors import InputError
 from evalclaims.evidence import Evidence
 from evalclaims.stats.units import plain
+
+# Of a model with a higher percentage, nobody means to claim that it reaches a fraction of 1%.
+CLEARLY_PERCENT = 10
 
 
 class Side(NamedTuple):
@@ -21,7 +25,7 @@ def sides_of(claim: Claim, evidence: Evidence, place: str) -> list[Side]:
     if claim.model is not None:
         direction = threshold_direction(claim, evidence)
         threshold = getattr(claim, claim.form)
-        _check_threshold(threshold, direction, evidence, place)
+        _check_threshold(claim, direction, evidence, place)
         return [Side(direction * threshold, direction * (1 if claim.form == "at_least" else -1))]
     margin = claim.margin or 0.0
     if (top := evidence.units.top) and margin >= top:
@@ -46,18 +50,22 @@ def is_negated(claim: Claim, evidence: Evidence) -> bool:
     return negative and evidence.units.lower_is_better and not (evidence.scores.values > 0).any()
 
 
-def _check_threshold(threshold: float, direction: int, evidence: Evidence, place: str) -> None:
+def _check_threshold(claim: Claim, direction: int, evidence: Evidence, place: str) -> None:
     """A threshold on another scale would pass or fail whatever the model did."""
-    sample = evidence.sample
+    sample, threshold = evidence.sample, getattr(claim, claim.form)
     stored = sample.scores.values
     low, high = sorted(direction * end for end in (np.nanmin(stored), np.nanmax(stored)))
     lowest_mean = np.nanmin(np.abs(sample.score))
+    if evidence.units.top == 100 and claim.form == "at_least":
+        # A rival that scores 0% must not let `at_least: 0.8` pass for a model at 60%.
+        own = np.abs(sample.score[named_rows(sample.scores, claim.subject, claim.pipeline, place)])
+        lowest_mean = own[own > CLEARLY_PERCENT].max(initial=lowest_mean)
     off_scale = False
     if evidence.units.top and sample.scale.ends:
         low, high = sorted(direction * end + 0.0 for end in sample.scale.ends)
         off_scale = not low <= threshold <= high
     is_fraction = 0 < abs(threshold) < 1 < lowest_mean and (
-        evidence.units.top or min(abs(low), abs(high)) >= 1
+        evidence.units.top or low >= 1 or high <= -1
     )
     if off_scale or is_fraction or (high <= 0 < threshold and low < 0):
         raise InputError(

@@ -20,10 +20,20 @@ def named_rows(scores: Scores, name: str, pipeline: str | None, place: str) -> n
         require_known(pipeline, pd.unique(pipelines_of(scores)), "pipeline", place)
         name = f"{name} [{pipeline}]"
     rows = np.flatnonzero(models == name)
-    rows = rows if len(rows) else np.flatnonzero(names == name)
+    rows = rows if len(rows) else np.flatnonzero(full_names(scores) == name)
     if len(rows) == 0:
         require_known(name, names if "[" in name else pd.unique(models), "model", place)
     return rows
+
+
+def full_names(scores: Scores) -> np.ndarray:
+    """Each system as "model [pipeline]", even if its pipeline has no name."""
+    return scores.systems["model"].to_numpy(object) + " [" + pipelines_of(scores) + "]"
+
+
+def system_name(scores: Scores, row: int) -> str:
+    """A name for this system alone. A model's bare name would mean all its pipelines."""
+    return full_names(scores)[row] if len(model_rows(scores, row)) > 1 else scores.names.iloc[row]
 
 
 def model_rows(scores: Scores, row: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from evalclaims.claims.checks import Check, Outcome, run_checks
 from evalclaims.claims.contrast import Contrast
 from evalclaims.claims.kinds import Statement, statement_of
-from evalclaims.claims.systems import pipelines_of
+from evalclaims.claims.systems import pipelines_of, system_name
 from evalclaims.config.claim import Claim
 from evalclaims.evidence import Evidence
 from evalclaims.stats.multiplicity import holm
@@ -34,6 +34,11 @@ class Judgement:
     def tail(self) -> float:
         """The chance that each end of the headline's interval is wrong."""
         return self.alpha if self.statement.one_sided else self.alpha / 2
+
+    @property
+    def comparisons(self) -> int:
+        """Among how many the headline was picked, if it is to refute the claim."""
+        return 1 if self.inside else sum(one.picked_from for one in self.statement.contrasts)
 
     @property
     def holds(self) -> bool:
@@ -95,10 +100,11 @@ def judge_top_two(evidence: Evidence) -> Judgement | None:
     rivals = np.array([row for row in rest if models[row] != models[first]] or rest)
     if len(rivals) == 0:
         return None
-    names, tolerances = evidence.scores.names, evidence.settings.tolerances
     # If several tie for second, the claim is about each, so that no name decides.
     seconds = rivals[np.round(sample.score[rivals] - sample.score[rivals[0]], 12) == 0]
-    claims = [Claim(better=names[first], than=names[row], tolerances=tolerances) for row in seconds]
+    leader, *others = (system_name(evidence.scores, row) for row in (first, *seconds))
+    tolerances = evidence.settings.tolerances
+    claims = [Claim(better=leader, than=other, tolerances=tolerances) for other in others]
     tested = [_tested(claim, evidence, "the default claim") for claim in claims]
     weakest = max(tested, key=lambda one: one.p_value)
     contrasts = [replace(one.headline, picked_from=len(rivals)) for one in tested]

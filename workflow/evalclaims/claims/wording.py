@@ -56,7 +56,7 @@ def sentence(judgement: Judgement, shown: Mapping[str, float], items: float, sta
     """What was measured, what follows for the claim, and what would settle it."""
     parts = [_measurement(judgement)]
     if judgement.verdict == "contradicted":
-        parts.append("That rules the claim out.")
+        parts.append(_contradicted(judgement))
     elif judgement.verdict == "unresolved":
         parts.append(_unresolved(judgement, stated))
     elif judgement.verdict == "fragile":
@@ -64,8 +64,11 @@ def sentence(judgement: Judgement, shown: Mapping[str, float], items: float, sta
         parts.append(f"But {joined([_overturned(check, judgement) for check in broken])}.")
     else:
         parts += _survival(judgement, shown)
+    if judgement.verdict != "unresolved" and judgement.too_few:
+        parts.append("The data are too few to rely on the interval.")
     if not np.isnan(items):
-        parts.append(f"About {float(f'{items:.2g}'):,.0f} items in all would settle it.")
+        where = "on each task" if judgement.claim.per else "in all"
+        parts.append(f"About {float(f'{items:.2g}'):,.0f} items {where} would settle it.")
     if stated and judgement.holds and not judgement.over_all_pairs[0] < judgement.alpha:
         parts.append("It holds only if it was stated before the results were seen.")
     return " ".join(parts)
@@ -75,7 +78,8 @@ def _measurement(judgement: Judgement) -> str:
     contrast, units = judgement.headline, judgement.evidence.units
     first, value = contrast.names[0], contrast.value
     if np.isnan(value):
-        both = "model" if judgement.statement.kind == "pipeline" else "item"
+        unit = "item" if contrast.sample.scores.has_items else "task"
+        both = "model" if judgement.statement.kind == "pipeline" else unit
         lack = (
             f"{joined(contrast.names)} share no {both}"
             if contrast.is_gap
@@ -121,6 +125,14 @@ def _placed(judgement: Judgement, text: str) -> str:
     return f"{start[:1].upper()}{start[1:]}, {text}." if start else f"{text}."
 
 
+def _contradicted(judgement: Judgement) -> str:
+    contrast = judgement.headline
+    # A score's limits allow for much that is missing. A gap's do not.
+    if contrast.is_gap and not contrast.sample.ranked.all():
+        return "That rules the claim out, unless the missing scores are unlike these."
+    return "That rules the claim out."
+
+
 def _unresolved(judgement: Judgement, stated: bool) -> str:
     contrast = judgement.headline
     low, high = contrast.interval(judgement.tail)
@@ -132,6 +144,8 @@ def _unresolved(judgement: Judgement, stated: bool) -> str:
         return "But it is not shown to beat every other model, so it may be first by luck."
     if judgement.p_value < judgement.alpha:
         return f"That does not settle it, once adjusted for {judgement.adjusted_for:,} tests."
+    if judgement.claim.form == "equivalent" and judgement.comparisons == 2:
+        return "That does not settle it, since a gap to either side could have refuted the claim."
     return "That does not settle it, since it is the least favourable of several comparisons."
 
 
@@ -140,9 +154,9 @@ def _overturned(check: Check, judgement: Judgement) -> str:
     assert contrast is not None
     value = contrast.to_value(check.slack.estimate)
     if contrast.is_gap:
-        amount = units.named_gap(units.gaps([value], [contrast.line])[0])
-        over = f" over {contrast.names[1]}" if judgement.claim.form == "best" else ""
-        outcome = f"the lead{over} is {amount}"
+        sign, verb = (-1, "trails") if value < 0 else (1, "leads")
+        amount = units.named_gap(units.gaps([sign * value], [sign * contrast.line])[0])
+        outcome = f"{contrast.names[0]} {verb} {contrast.names[1]} by {amount}"
     else:
         outcome = f"the score is {units.scores([value], [contrast.line])[0]}"
     place = {
@@ -151,39 +165,41 @@ def _overturned(check: Check, judgement: Judgement) -> str:
         FLAGGED: f"on {_TROUBLES[FLAGGED]}",
         MISSING: f"in {_TROUBLES[MISSING]}",
     }.get(check.name) or f"with {_TROUBLES[check.name].format(_tolerance(check.name, judgement))}"
-    return f"{place} {outcome}" + (f" on {contrast.task}" if contrast.task else "")
+    return f"{place}, {outcome}" + (f" on {contrast.task}" if contrast.task else "")
 
 
 def _survival(judgement: Judgement, shown: Mapping[str, float]) -> list[str]:
     by_outcome = {o: [c for c in judgement.checks if c.outcome is o] for o in Outcome}
     parts = []
     if judgement.verdict == "supported" and by_outcome[Outcome.SURVIVED]:
-        troubles = [_proven(check.name, shown) for check in by_outcome[Outcome.SURVIVED]]
+        troubles = [_proven(check.name, shown, judgement) for check in by_outcome[Outcome.SURVIVED]]
         parts.append(f"This holds for {joined(troubles)}.")
     names = [check.name for check in by_outcome[Outcome.OPEN]]
     partly = [name for name in names if shown.get(name, 0) > (1 if name == MIX else 0)]
     if len(names) == 1 and partly:
         amount = _tolerance(names[0], judgement)
         parts.append(
-            f"This holds for {_proven(names[0], shown)}; {amount} is neither shown nor refuted."
+            f"This holds for {_proven(names[0], shown, judgement)}; "
+            f"{amount} is neither shown nor refuted."
         )
     elif names:
         if partly:
-            parts.append(f"This holds for {joined([_proven(name, shown) for name in partly])}.")
+            proven = [_proven(name, shown, judgement) for name in partly]
+            parts.append(f"This holds for {joined(proven)}.")
         troubles = [_TROUBLES[name].format(_tolerance(name, judgement)) for name in names]
         parts.append(f"It is neither shown nor refuted for {joined(troubles, 'or')}.")
     if unmade := [f"{c.name} ({c.reason})" for c in by_outcome[Outcome.NOT_MADE]]:
         parts.append(f"It could not be checked for {joined(unmade, 'or')}.")
-    if judgement.too_few:
-        parts.append("The data are too few to rely on the interval.")
     return parts
 
 
-def _proven(name: str, shown: Mapping[str, float]) -> str:
+def _proven(name: str, shown: Mapping[str, float], judgement: Judgement) -> str:
     level = shown.get(name, np.nan)
-    if np.isinf(level):
-        return "any task weights"
-    return _TROUBLES[name].format(f"up to {_amount(name, level)}")
+    amount = f"up to {_amount(name, level)}"
+    text = "any task weights" if np.isinf(level) else _TROUBLES[name].format(amount)
+    if name == MIX and not all(one.by_task[1].all() for one in judgement.statement.contrasts):
+        return f"{text} (among the tasks with a score)"
+    return text
 
 
 def _tolerance(name: str, judgement: Judgement) -> str:
