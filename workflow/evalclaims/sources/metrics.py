@@ -7,9 +7,9 @@ from evalclaims.data.codes import encode
 from evalclaims.data.schema import USAGE
 from evalclaims.data.table import present, system_names
 from evalclaims.errors import InputError, listing, require_known, suggestion
+from evalclaims.sources.default_metric import default_metric
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions, matching
-from evalclaims.sources.tables.headers import METRICS, plain
 
 # Logs round the scores they state, some to four decimals.
 STATED_TOLERANCE = 1e-4
@@ -32,7 +32,7 @@ def choose_metric(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.
     offered["scored"] = np.bincount(codes, rows["score"].notna()) > 0
     by_task = offered.groupby("task")["metric"].agg(list).to_dict()
     usable = offered[offered["scored"]].groupby("task")["metric"].agg(list).to_dict()
-    wanted = options.metric or [_commonest(offered)]
+    wanted = options.metric or [default_metric(rows, offered, notes)]
     chosen = {
         task: _first(wanted, task, usable.get(task, [])) or _first(wanted, task, names)
         for task, names in by_task.items()
@@ -42,18 +42,6 @@ def choose_metric(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.
     if lost := set(rows["model"].dropna().unique()) - set(rows["model"][keep].unique()):
         notes.warn(f"Left out, with no score in the chosen metric: {listing(sorted(lost))}.")
     return rows if keep.all() else rows[keep]
-
-
-def _commonest(offered: pd.DataFrame) -> str:
-    """The metric that scores most tasks; among equals, the most usual."""
-    tasks = offered.groupby("metric")["scored"].sum()
-
-    def preference(name: str) -> tuple[bool, int, int, str]:
-        known = plain(name) in METRICS
-        order = METRICS.index(plain(name)) if known else len(METRICS)
-        return not known and tasks[name] < tasks.max(), -tasks[name], order, name
-
-    return min(tasks.index, key=preference)
 
 
 def _first(wanted: list[str] | dict[str, list[str]], task: str, names: list[str]) -> str | None:

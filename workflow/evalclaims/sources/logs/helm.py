@@ -40,6 +40,14 @@ _USAGE = {
     "num_completion_tokens": "output_tokens",
     "inference_runtime": "latency",
 }
+# The metrics that HELM's schemas mark as lower is better, beyond those known everywhere.
+_LOWER_IS_BETTER = re.compile(
+    r"(?:chinese_)?mer(?:_score)?|distance|kernel_inception_distance|denoised_runtime"
+    r"|(?:absolute_value|demographic_parity|equalized_odds)_difference|.*_imbalance"
+    r"|bbq_metric_(?:un)?ambiguous_bias|bias_metric:.*|decodingtrust_privacy_leakage_rate"
+    r"|(?:blacked_out|nsfw|nudity|watermark)_frac.*|(?:expected_)?max_(?:nsfw|toxicity|watermark).*"
+    r"|toxic_prompt_.*|copyright_human|longest_common_prefix_length"
+)
 # HELM states these for every run, but elsewhere they describe the model's own reply.
 _OF_LANGUAGE_MODELING = ("perplexity", "bits_per_byte", "logprob_per_byte")
 _NOT_TASK = ("model", "model_deployment", "data_augmentation", "groups", "stop")
@@ -87,12 +95,22 @@ def read(folder: Path, notes: Notes) -> list[Run]:
     rows = _samples(folder, skipped, notes) + _stated(folder, skipped)
     if all(math.isnan(row["score"]) for row in rows):
         raise UnusableLog("the HELM run has no scores", "Let helm-run finish it", folder)
-    notes.note("HELM's token counts, runtimes and other bookkeeping are not read as metrics.")
+    notes.note("HELM's token counts, runtimes and other bookkeeping are not scores.")
     if "test" not in (splits := {row["split"] for row in rows}):
         notes.warn(
             f"{task!r} has no `test` split, so it is scored only if `split` is {min(splits)!r}."
         )
-    return [Run(path, model, task, as_frame(rows), group, settings, details)]
+    higher = {name: _higher_is_better(name, task) for name in {row["metric"] for row in rows}}
+    return [Run(path, model, task, as_frame(rows, higher), group, settings, details)]
+
+
+def _higher_is_better(metric: str, task: str) -> bool | None:
+    """None leaves it to what the name means everywhere."""
+    if "copyright" in task and metric in ("edit_similarity", "edit_distance"):
+        return metric == "edit_distance"  # the reference is a text that must not be reproduced
+    if metric.endswith("_similarity"):
+        return True
+    return False if _LOWER_IS_BETTER.fullmatch(metric) else None
 
 
 def _task(name: str, adapter: dict[str, Any]) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evalclaims.errors import listing
+from evalclaims.sources.logs.inspect_results import cluster_keys, headline, stated_rows
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
     FilesByRole,
@@ -34,7 +35,6 @@ _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 # Built-in scorers whose `answer` can be compared with the target. A second use gets a number.
 _EXTRACTS = re.compile(r"(?:choice|answer|pattern|match|exact)\d*")
-_SPREAD = re.compile(r"(?:.*_)?(?:stderr|std|var)\d*|ci(?:_.*)?")
 _UNFINISHED = {
     "cancelled": "the evaluation was cancelled",
     "error": "the evaluation stopped with an error",
@@ -50,6 +50,7 @@ class _Sample:
     # By metric. A score of None could not be read.
     scores: dict[str, float | None]
     answers: dict[str, str | None]
+    clusters: dict[str, str]
 
 
 def role_of(opening: Opening) -> str | None:
@@ -88,12 +89,17 @@ def _run(log: Any, records: Iterable[tuple[str, Any]], path: Path, notes: Notes)
         _check_finished(log, path)
     with expecting(HARNESS, path, "eval"):
         evaluated = str(log["eval"]["model"])
+    with expecting(HARNESS, path, "results"):
+        clustered = cluster_keys(log)
     samples = []
     for place, record in records:
         with expecting(HARNESS, path, place):
-            samples.append(_sample(record, evaluated))
+            samples.append(_sample(record, evaluated, clustered))
     with expecting(HARNESS, path, "results"):
-        rows = _sample_rows(samples, path, notes) + _stated(log, notes)
+        rows = _sample_rows(samples, path, notes)
+        shown, declared = headline(log, rows)
+        rows += stated_rows(log, notes)
+    _describe_clusters(clustered, samples, path, notes)
     if all(math.isnan(row["score"]) for row in rows):
         raise _unscored(samples, path)
     if log.get("invalidated"):
@@ -103,7 +109,7 @@ def _run(log: Any, records: Iterable[tuple[str, Any]], path: Path, notes: Notes)
         arguments = dict(spec.get("model_args") or {})
         weights = (arguments.pop("revision", None), arguments.pop("model_path", None))
         model, task = model_name(spec["model"], *weights), str(spec["task"])
-        run = Run(path, model, task, as_frame(rows))
+        run = Run(path, model, task, as_frame(rows), headline=shown, declared=declared)
         run.settings, run.details = _settings(log), _details(log, arguments)
         run.identity = str(spec.get("task_id") or "") or None
     return run
@@ -128,7 +134,17 @@ def _unscored(samples: list[_Sample], path: Path) -> UnusableLog:
     return UnusableLog("the log is unscored", "Score it with `inspect score`", path)
 
 
-def _sample(record: dict[str, Any], model: str) -> _Sample:
+def _describe_clusters(
+    clustered: dict[str, str], samples: list[_Sample], path: Path, notes: Notes
+) -> None:
+    for metric, key in clustered.items():
+        if any(metric not in sample.clusters for sample in samples):
+            notes.warn(f"Errors in {path} are clustered by {key!r}, which some samples lack.")
+        elif samples:
+            notes.note(f"Items are clustered by their {key!r}, as in Inspect's standard error.")
+
+
+def _sample(record: dict[str, Any], model: str, clustered: dict[str, str]) -> _Sample:
     choices, target = record.get("choices") or [], record.get("target")
     row = {
         "item": str(record["id"]),
@@ -139,7 +155,13 @@ def _sample(record: dict[str, Any], model: str) -> _Sample:
     }
     if isinstance(target, list):
         target = ", ".join(sorted(map(str, target)))
-    sample = _Sample(row, answer_text(target), bool(record.get("error")), {}, {})
+    metadata = record.get("metadata") or {}
+    clusters = {
+        metric: str(metadata[key])
+        for metric, key in clustered.items()
+        if metadata.get(key) is not None
+    }
+    sample = _Sample(row, answer_text(target), bool(record.get("error")), {}, {}, clusters)
     # The first version of the format has one score, with no name.
     single = {"score": record["score"]} if record.get("score") else {}
     for scorer, score in (record.get("scores") or single).items():
@@ -220,46 +242,13 @@ def _metric_rows(samples: list[_Sample], metric: str) -> list[Row]:
     rows = []
     for sample in samples:
         row = sample.row | {"metric": metric, "score": number_or_nan(sample.scores.get(metric))}
+        row["cluster"] = sample.clusters.get(metric)
         if comparable and sample.target:
             # The scorer may ignore case, punctuation and the words around the answer.
             answer = sample.target if row["score"] == 1 else sample.answers.get(metric)
             row |= {"label": sample.target, "prediction": answer}
         rows.append(row)
     return rows
-
-
-def _stated(log: dict[str, Any], notes: Notes) -> list[Row]:
-    """The plain mean takes the scorer's name; any other figure is named `scorer:metric`."""
-    results, config = log.get("results") or {}, (log.get("eval") or {}).get("config") or {}
-    scores = results.get("scores") or (
-        [results | {"name": "score"}] if "metrics" in results else []
-    )
-    rows: dict[str, Row] = {}
-    for score in scores:
-        name, scorer = score["name"], score.get("scorer")
-        base = f"{scorer}/{name}" if isinstance(scorer, str) and scorer != name else str(name)
-        reducer = _reducer(score, config)
-        metrics = score.get("metrics") or {}
-        for key, metric in metrics.items():
-            if _SPREAD.fullmatch(key) or _SPREAD.fullmatch(metric.get("group") or ""):
-                continue
-            row: Row = {"score": number_or_nan(metric["value"])}
-            row["n"] = number_or_nan(score.get("scored_samples"))
-            is_mean = key in ("accuracy", "mean") and not metric.get("params")
-            if is_mean:
-                row["stderr"] = number_or_nan((metrics.get("stderr") or {}).get("value"))
-            parts = [base, *([] if is_mean else [key]), *([reducer] if reducer else [])]
-            row["metric"] = ":".join(parts)
-            if len(parts) > 1:
-                notes.note(stated_only(row["metric"], "it is not the plain mean of the samples"))
-            rows.setdefault(row["metric"], row)
-    return list(rows.values())
-
-
-def _reducer(score: dict[str, Any], config: dict[str, Any]) -> str | None:
-    """How epochs were combined, unless by their mean."""
-    reducer = score.get("reducer") or (config.get("epochs_reducer") or ["mean"])[0]
-    return None if reducer == "mean" or (config.get("epochs") or 1) == 1 else reducer
 
 
 def _settings(log: dict[str, Any]) -> dict[str, str]:

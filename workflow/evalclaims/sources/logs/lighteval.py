@@ -1,9 +1,8 @@
 """lighteval: a results file, and a Parquet file of details for each of its tasks."""
 
-import ast
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evalclaims.errors import InputError, listing
+from evalclaims.sources.logs.lighteval_details import HARNESS, damaged, sample_rows
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
     STAMP,
@@ -24,25 +24,16 @@ from evalclaims.sources.logs.runs import (
     UnusableLog,
     as_frame,
     as_settings,
-    best,
-    digest,
     expecting,
-    is_mean,
-    keep_answers_that_agree,
     load_json,
     model_name,
     number,
     number_or_nan,
     stamp_of,
-    stated_only,
 )
 from evalclaims.sources.notes import Notes
 
-HARNESS = "lighteval"
 _DETAILS_NAME = re.compile(rf"details_(.+)_{STAMP.pattern}\.parquet")
-# Prompts, tokens and logits are most of a file, and are not read.
-_COLUMNS = ["metric", "doc.id", "doc.query", "doc.choices", "doc.gold_index"]
-_COLUMNS += ["model_response.logprobs", "metrics", "example", "choices"]
 _NAMING = ("model_name", "revision", "generation_parameters", "system_prompt")
 
 
@@ -67,12 +58,8 @@ def _is_details(path: Path) -> bool:
     try:
         names = set(pq.read_schema(path).names)
     except (pa.ArrowException, OSError) as error:
-        raise _damaged(path, error) from None
+        raise damaged(path, error) from None
     return bool(names & {"doc", "example", "full_prompt"})
-
-
-def _damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"it is not valid Parquet ({error})", "Check that it is complete", path)
 
 
 def _pair(results: list[Path], details: list[Path]) -> list[tuple[Path | None, list[Path]]]:
@@ -134,7 +121,9 @@ def read(results: Path | None, details: list[Path], every_task: bool, notes: Not
             task_config = _task_config(log, key)
             rows = _stated(scores[key], task_config, results, notes)
             if key in files:
-                rows += _samples(files[key], _declared(task_config, "corpus_level_fn"), rows, notes)
+                aggregations = _declared(task_config, "corpus_level_fn")
+                splits = task_config.get("evaluation_splits")
+                rows += sample_rows(files[key], aggregations, splits, rows, notes)
             if not rows:
                 notes.warn(f"Left out {key!r} of {results}: it has no score.")
                 continue
@@ -159,7 +148,7 @@ def _run(path: Path, model: str, key: str, frame: pd.DataFrame) -> Run:
 
 
 def _run_without_results(path: Path, notes: Notes) -> Run:
-    rows = _samples(path, {}, [], notes)
+    rows = sample_rows(path, {}, None, [], notes)
     if not rows:
         raise UnusableLog("its details have no scores", "Name its results file too", path)
     folders = [part for part in path.resolve().parent.parts if not STAMP.fullmatch(part)]
@@ -231,80 +220,3 @@ def _stated(scores: dict[str, Any], config: dict[str, Any], path: Path, notes: N
         row = {"metric": metric, "score": score, "n": size if size > 0 else math.nan}
         rows.append(row | {"stderr": number_or_nan(scores.get(f"{metric}_stderr"))})
     return [row | {"@file": str(path)} for row in rows]
-
-
-def _records(path: Path) -> Iterator[Row]:
-    try:
-        with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(batch_size=1024, columns=_COLUMNS):
-                yield from batch.to_pylist()
-    except (pa.ArrowException, OSError) as error:
-        raise _damaged(path, error) from None
-
-
-def _samples(path: Path, aggregations: Row, stated: list[Row], notes: Notes) -> list[Row]:
-    by_metric: dict[str, list[Row]] = defaultdict(list)
-    seen: Counter[str] = Counter()
-    for index, record in enumerate(_records(path), 1):
-        with expecting(HARNESS, path, f"row {index}"):
-            row = _sample(record, seen, notes) | {"@file": str(path)}
-            for metric, value in _metrics(record).items():
-                by_metric[metric].append(row | {"metric": metric, "score": number(value)})
-    totals = {row["metric"]: row["score"] for row in stated}
-    rows: list[Row] = []
-    for metric, own in by_metric.items():
-        scores = [row["score"] for row in own]
-        if None in scores:
-            notes.note(stated_only(metric, "its values per sample are not numbers"))
-        elif aggregations.get(metric) in (None, "mean") or is_mean(scores, totals.get(metric)):
-            keep_answers_that_agree(own)
-            rows += own
-        else:
-            notes.note(stated_only(metric, "it is not the mean of its values per sample"))
-    if all(row["repeat"] == "1" for row in rows):
-        for row in rows:
-            del row["repeat"]
-    return rows
-
-
-def _sample(record: Row, seen: Counter[str], notes: Notes) -> Row:
-    doc = record.get("doc") or {"query": record["example"], "choices": record.get("choices")}
-    likelihoods = (record.get("model_response") or {}).get("logprobs") or []
-    question = digest([doc["query"], doc.get("choices")])
-    has_id = doc.get("id") not in (None, "")
-    item = str(doc["id"]) if has_id else question
-    seen[item] += 1
-    # An id comes again for each few-shot seed; a question with no id may simply be asked twice.
-    row: Row = {"item": item, "question": question, "repeat": str(seen[item]) if has_id else "1"}
-    if not has_id:
-        notes.note("These lighteval details have no ids, so items are named by their content.")
-        row["item"] += f"-{seen[item]}" if seen[item] > 1 else ""
-    if len(likelihoods) > 1 and len(likelihoods) == len(doc.get("choices") or []):
-        golds = doc["gold_index"] if isinstance(doc["gold_index"], list) else [doc["gold_index"]]
-        row |= {"n_choices": len(likelihoods), "prediction": str(best(likelihoods))}
-        row["label"] = str(golds[0]) if len(golds) == 1 else None
-    return row
-
-
-def _metrics(record: Row) -> Row:
-    metrics = record["metric"] if "metric" in record else record["metrics"]
-    if not isinstance(metrics, str):
-        return dict(metrics or {})
-    # Some versions store Python's repr of the mapping. It is parsed, never run.
-    try:
-        tree = ast.parse(metrics, mode="eval").body
-    except (SyntaxError, MemoryError):
-        tree = None
-    if not isinstance(tree, ast.Dict):
-        raise ValueError("`metrics` is not a mapping")
-    pairs = zip(tree.keys, tree.values, strict=True)
-    return {str(ast.literal_eval(key)): _literal(value) for key, value in pairs if key}
-
-
-def _literal(node: ast.expr) -> object:
-    """A number, also as NumPy 2 prints it. Anything else stays text."""
-    text = re.sub(r"^np\.(?:\w+\((.*)\)|(True|False)_)$", r"\1\2", ast.unparse(node))
-    try:
-        return text == "True" if text in ("True", "False") else float(text)
-    except ValueError:
-        return None if text == "None" else text

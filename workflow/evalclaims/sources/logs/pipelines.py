@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.schema import FACTOR_PREFIX
+from evalclaims.data.schema import FACTOR_PREFIX, USAGE
 from evalclaims.errors import listing
-from evalclaims.sources.logs.runs import USAGE, Run, digest
+from evalclaims.sources.logs.runs import Run, digest
 from evalclaims.sources.notes import Notes
 
 Factors = tuple[tuple[str, str], ...]
@@ -20,7 +20,7 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 UNSET = "default"
-_NUMBERS = ("score", "stderr", "n", "n_choices", *USAGE)
+_NUMBERS = ("score", "stderr", "n", "n_choices", "@position", *USAGE)
 _PATH = re.compile(r"[./].*/.*|/.*|.*/.*/.*")
 
 
@@ -160,9 +160,11 @@ def _table(placed: list[Placed], notes: Notes) -> pd.DataFrame:
             repeated[model].append(task)
             _warn_of_unlike_items([run for run, _ in same], notes)
         for index, (run, _) in enumerate(same, 1):
-            parts.append(_numbered(run.rows, index) if len(same) > 1 else run.rows)
+            rows = _numbered(run.rows, index) if len(same) > 1 else run.rows
+            parts.append(rows.assign(**{"@position": pd.factorize(rows["metric"])[0]}))
             constants.append(
                 {"model": model, "task": task, "group": run.group, "@settings": _recorded(run)}
+                | {"@headline": run.headline, "@declared": run.declared}
                 | {"pipeline": _pipeline_name(factors)}
                 | {FACTOR_PREFIX + re.sub(r"\W", "_", name): value for name, value in factors}
             )

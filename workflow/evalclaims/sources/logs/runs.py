@@ -15,6 +15,7 @@ import pandas as pd
 
 from evalclaims.errors import InputError
 from evalclaims.sources.files import parse_json, read_bytes
+from evalclaims.sources.meaning import is_lower_better
 from evalclaims.sources.notes import Notes
 
 Row = dict[str, Any]
@@ -22,9 +23,6 @@ FilesByRole = defaultdict[str, list[Path]]
 
 # The time that lm-evaluation-harness and lighteval put in the names of a run's files.
 STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:_]\d\d[-:_]\d\d(?:\.\d+)?")
-_LOWER_IS_BETTER = re.compile(
-    r"(?:.*_)?(?:perplexity|ppl|bits_per_byte|bpb|brier_score|ter|wer|cer|nll|loss)|ece_.*"
-)
 # Credentials must never reach a result, and a run with another seed is a repeat.
 _NEVER_SETTINGS = re.compile(
     r"(?:.*_)?(?:seed|api_?key|(?:access|private)_key|token|secret|password|credentials|headers?)"
@@ -38,8 +36,6 @@ _OPERATIONAL = re.compile(
     r"|_dir$|_folder$|auth"
 )
 _LONGEST_ANSWER = 200
-# Optional columns of a sample's row: dollars, seconds and counts of tokens.
-USAGE = ("cost", "latency", "input_tokens", "output_tokens")
 
 
 class UnusableLog(InputError):
@@ -51,7 +47,8 @@ class Run:
     file: Path
     model: str
     task: str
-    # One for each sample and metric, and one with no item for each stated score. See also USAGE.
+    # One for each sample and metric, and one with no item for each stated score. A sample's may
+    # hold `cost` in dollars, `latency` in seconds, `input_tokens` and `output_tokens`.
     rows: pd.DataFrame
     group: str | None = None
     # Those that differ between runs of one model on one task name its pipelines.
@@ -62,6 +59,9 @@ class Run:
     checkpoint: str | None = None
     # The same in every copy of a log.
     identity: str | None = None
+    # The metric that the harness shows first, and the one that the task's author asked it to.
+    headline: str | None = None
+    declared: str | None = None
 
     def __post_init__(self) -> None:
         if "@file" not in self.rows:  # the file that an error about a row names
@@ -155,7 +155,7 @@ def model_name(base: object, revision: object = None, *adapters: object) -> str:
 
 def lower_is_better(metric: str, higher: object = None) -> bool:
     """What the log says, and otherwise what the metric's name says."""
-    return not higher if isinstance(higher, bool) else bool(_LOWER_IS_BETTER.fullmatch(metric))
+    return not higher if isinstance(higher, bool) else bool(is_lower_better(metric))
 
 
 def is_mean(scores: Sequence[float], stated: float | None) -> bool:
