@@ -181,7 +181,7 @@ def test_a_sentence_says_what_its_verdict_rests_on():
     lacking = table[(table["model"] == "B") | (table["task"] == "x")]
     assert "unless the missing scores" in judge(lacking, BETTER)["sentence"]
     low_bar = judge(lacking, {"model": "A", "at_least": 0.2})
-    assert "any task weights (among the tasks with a score)" in low_bar["sentence"]
+    assert "could not be checked for task mix (a task has no score)" in low_bar["sentence"]
     few = judge(long({"A": [2.1, 3.2, 4.1], "B": [5.2, 6.1, 7.3]}), BETTER)
     assert few["verdict"] == "contradicted" and "too few" in few["sentence"]
     assert "2 times, A trails B by" in judge(accuracies((0.85, 0.55)), NO_WORSE)["sentence"]

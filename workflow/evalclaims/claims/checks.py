@@ -7,10 +7,9 @@ from enum import IntEnum
 import numpy as np
 
 from evalclaims.claims import task_mix
-from evalclaims.claims.contrast import Contrast, Slack, Tails
+from evalclaims.claims.contrast import Contrast, Slack, Tails, known_ends
 from evalclaims.claims.kinds import Statement
 from evalclaims.config.claim import Tolerances
-from evalclaims.stats.sampling import Random
 
 FLIPS, LEAK, MIX = "label flips", "unflagged flaws", "task mix"
 FLAGGED, MISSING = "flagged flaws", "missing items"
@@ -82,7 +81,7 @@ def _leak(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: Tails
 def after_leak(contrast: Contrast, slack: float, share: float) -> float:
     """What is left of a slack if a share of the items gave the claim all that an item can."""
     sample = contrast.measured
-    ends = sample.scale.ends
+    ends = known_ends(sample)
     if ends is None:
         seen = sample.scores.values[~np.isnan(sample.scores.values)]
         if not (sample.scores.has_items and len(seen)):
@@ -99,8 +98,8 @@ def _task_mix(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: T
         return Check(MIX, Outcome.SKIPPED, "its tolerance is a factor of 1")
     if len(contrast.sample.mix.weights) == 1:
         return Check(MIX, Outcome.SKIPPED, "there is one task")
-    if contrast.sample.random is Random.TASKS:
-        return Check(MIX, Outcome.NOT_MADE, "it needs `item`, or each task's `n` or `stderr`")
+    if reason := task_mix.obstacle(contrast):
+        return Check(MIX, Outcome.NOT_MADE, reason)
     return _measured(MIX, contrast, task_mix.under_worst_mix(contrast, tolerances.task_mix, tails))
 
 
@@ -117,7 +116,7 @@ def _flagged(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> 
 def _missing(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> Check:
     if contrast.complete:
         return Check(MISSING, Outcome.SKIPPED, "none is missing")
-    if contrast.sample.scale.ends is None:
+    if known_ends(contrast.sample) is None:
         return Check(MISSING, Outcome.NOT_MADE, "the scale has no ends to bound a missing score")
     return _measured(MISSING, contrast, contrast.filled(contrast.sign).slack(tails))
 

@@ -11,6 +11,7 @@ from scipy import special
 from evalclaims.analyses.pipelines.effects import averaged
 from evalclaims.stats.contrasts import Contrasts, TaskGaps
 from evalclaims.stats.sampling import Sample
+from evalclaims.stats.scale import Bounds
 
 PAIR = np.array([0]), np.array([1])
 # Limits lose their precision in tails smaller than this.
@@ -119,7 +120,7 @@ class Contrast:
         sample = self.sample
         if sample.ranked[0] and sample.scores.by_task[1].all():
             return [self.measured]
-        if sample.scale.ends is None or np.isnan(self.value):
+        if known_ends(sample) is None or np.isnan(self.value):
             return []
         return [self.filled(1).measured, self.filled(-1).measured]
 
@@ -193,6 +194,11 @@ class Contrast:
             stderr=None if scores.stderr is None else np.where(missing, 0, scores.stderr),
         )
         return replace(self, sample=replace(self.sample, scores=scores))
+
+
+def known_ends(sample: Sample) -> Bounds | None:
+    """The ends of the scale, unless they are a guess from a few task scores, as for a latency."""
+    return sample.scale.ends if sample.scores.has_items else sample.scale.firm_ends
 
 
 def largest(passes: Callable[[float], bool], low: float, high: float, steps: int = 10) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalclaims.claims.contrast import Contrast
+from evalclaims.claims.contrast import Contrast, known_ends
 from evalclaims.claims.regions import Side, sides_of
 from evalclaims.claims.systems import (
     Rows,
@@ -184,7 +184,7 @@ def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
 
 
 def _after_flip(evidence: Evidence, sample: Sample, rows: np.ndarray) -> np.ndarray | None:
-    ends, flips = sample.scale.ends, evidence.label_flips
+    ends, flips = known_ends(sample), evidence.label_flips
     if ends and flips:
         return ends[0] + (ends[1] - ends[0]) * (flips.wrong[rows] / (flips.classes - 1))
     if ends and not sample.scores.has_items:

@@ -36,8 +36,7 @@ def shown_levels(judgement: Judgement) -> dict[str, float]:
 
 
 def _mix_factor(contrasts: Sequence[Contrast], tail: float, tolerance: float) -> float:
-    sample = contrasts[0].sample
-    if len(sample.mix.weights) == 1 or sample.random is Random.TASKS:
+    if len(contrasts[0].sample.mix.weights) == 1 or any(map(task_mix.obstacle, contrasts)):
         return np.nan
 
     # The search is over 1 - 1 / factor, which spends its steps on the small factors.

@@ -6,6 +6,14 @@ import numpy as np
 
 from evalclaims.analyses.task_mix.tipping import crossfit_gaps
 from evalclaims.claims.contrast import PAIR, Contrast, Slack, Tails
+from evalclaims.stats.sampling import Random
+
+
+def obstacle(contrast: Contrast) -> str | None:
+    """Why other weights cannot be tried, if so."""
+    if contrast.sample.random is Random.TASKS:
+        return "it needs `item`, or each task's `n` or `stderr`"
+    return None if (contrast.by_task[1] > 0).all() else "a task has no score"
 
 
 def weightings(contrast: Contrast, factor: float) -> np.ndarray:

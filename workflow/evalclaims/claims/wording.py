@@ -172,19 +172,18 @@ def _survival(judgement: Judgement, shown: Mapping[str, float]) -> list[str]:
     by_outcome = {o: [c for c in judgement.checks if c.outcome is o] for o in Outcome}
     parts = []
     if judgement.verdict == "supported" and by_outcome[Outcome.SURVIVED]:
-        troubles = [_proven(check.name, shown, judgement) for check in by_outcome[Outcome.SURVIVED]]
+        troubles = [_proven(check.name, shown) for check in by_outcome[Outcome.SURVIVED]]
         parts.append(f"This holds for {joined(troubles)}.")
     names = [check.name for check in by_outcome[Outcome.OPEN]]
     partly = [name for name in names if shown.get(name, 0) > (1 if name == MIX else 0)]
     if len(names) == 1 and partly:
         amount = _tolerance(names[0], judgement)
         parts.append(
-            f"This holds for {_proven(names[0], shown, judgement)}; "
-            f"{amount} is neither shown nor refuted."
+            f"This holds for {_proven(names[0], shown)}; {amount} is neither shown nor refuted."
         )
     elif names:
         if partly:
-            proven = [_proven(name, shown, judgement) for name in partly]
+            proven = [_proven(name, shown) for name in partly]
             parts.append(f"This holds for {joined(proven)}.")
         troubles = [_TROUBLES[name].format(_tolerance(name, judgement)) for name in names]
         parts.append(f"It is neither shown nor refuted for {joined(troubles, 'or')}.")
@@ -193,13 +192,10 @@ def _survival(judgement: Judgement, shown: Mapping[str, float]) -> list[str]:
     return parts
 
 
-def _proven(name: str, shown: Mapping[str, float], judgement: Judgement) -> str:
+def _proven(name: str, shown: Mapping[str, float]) -> str:
     level = shown.get(name, np.nan)
     amount = f"up to {_amount(name, level)}"
-    text = "any task weights" if np.isinf(level) else _TROUBLES[name].format(amount)
-    if name == MIX and not all(one.by_task[1].all() for one in judgement.statement.contrasts):
-        return f"{text} (among the tasks with a score)"
-    return text
+    return "any task weights" if np.isinf(level) else _TROUBLES[name].format(amount)
 
 
 def _tolerance(name: str, judgement: Judgement) -> str:
