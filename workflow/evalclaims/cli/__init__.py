@@ -7,11 +7,12 @@ import traceback
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from evalclaims.cli import audit, export, run
+from evalclaims.cli import audit, export, read, run
 from evalclaims.errors import ERROR_MARK, InputError, needs_space
 
 COMMANDS = {
     "audit": (audit, "audit your results"),
+    "read": (read, "show how your results are read"),
     "export": (export, "write a result table for a paper"),
 }
 

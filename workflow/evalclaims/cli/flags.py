@@ -22,10 +22,12 @@ _LISTS = {
     "models": "the models to keep, or a wide table's model columns; * and ? match",
     "metric": "a metric, several in order of preference, or TASK=METRIC pairs",
     "scale": "percent, fraction, mixed, raw or a divisor; or NAME=SCALE by task or model",
+    "missing": "the scores that stand for no score, such as -1",
     "no_flaw": "the values of the flaw column that mean a sound item",
 }
 _VALUES = {
     "level": "item or task: use a log's samples, or the scores it states",
+    "threshold": "the probability from which a prediction counts as the label 1",
     "sheet": "the sheet of a workbook",
     "decimal": "the decimal mark, . or ,",
     "encoding": "the encoding of text files",
@@ -49,6 +51,13 @@ def add_benchmark_flags(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--lower-is-better", action=argparse.BooleanOptionalAction, help="as for an error rate"
     )
+    reading.add_argument(
+        "--lower-is-better-on",
+        nargs="+",
+        action="extend",
+        metavar="TASK",
+        help="the tasks or metrics for which lower is better; * and ? match",
+    )
 
 
 def benchmark_settings(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -68,6 +77,9 @@ def benchmark_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         settings["metric"] = _pairs(given["metric"], "metric")
     if "scale" in given:
         settings["scale"] = _word_or_pairs(given["scale"], "scale")
+    if "lower_is_better_on" in given:
+        others = {"*": given["lower_is_better"]} if "lower_is_better" in given else {}
+        settings["lower_is_better"] = dict.fromkeys(given["lower_is_better_on"], True) | others
     if "claims" in given:
         settings |= _claims(given["claims"])
     if "sources" in given and "targets" not in given:

@@ -10,6 +10,7 @@ import pandas as pd
 from evalclaims.data import table
 from evalclaims.data.arrays import blocks
 from evalclaims.data.codes import encode, encode_column
+from evalclaims.data.doubts import check_unread
 from evalclaims.data.schema import CODINGS, NUMBERS
 from evalclaims.errors import InputError, listing
 
@@ -97,10 +98,19 @@ def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
     if table.present(rows, ["group"]):
         task_of, tasks = encode(items, ["task"])
         items["group"] = _constant(rows, "group", task_of[item_of], tasks)[task_of]
+    check_unread(rows, _groupings(system_of, item_of, items))
     cells = Cells(rows, systems, items, system_of, item_of)
     if cells.averaged:
         table.check_key(rows)
     return cells
+
+
+def _groupings(
+    system_of: np.ndarray, item_of: np.ndarray, items: pd.DataFrame
+) -> Iterator[np.ndarray]:
+    """Each row's system, and then its task, which is looked up only if it is needed."""
+    yield system_of
+    yield encode_column(items["task"])[0][item_of]
 
 
 def _constant(

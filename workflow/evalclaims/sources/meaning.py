@@ -1,42 +1,59 @@
-"""What the name of a metric or a column says about its direction."""
+"""What a name stands for: a score in some direction, or a summary, a count or an error."""
 
 import re
 
-_DOWN, _UP = "↓⬇▼🔽", "↑⬆▲🔼"
-# Errors, losses, distances and expenses, as whole words of a name.
-_LOWER = re.compile(
-    r"\b((cp|tcp)?wer|cer|ter|eer|(word|char|character|translation) errors?|errors? rate"
-    r"|err rate|(top ?\d+|test|val|classification|calibration|squared|absolute) err(or)?"
-    r"|^err(or)?s?$|r?mse|rmsle|mae|s?mape|mase|crps|ece|brier|fid|fvd|lpips"
-    r"|perplexity|ppl|bpb|bpc|bits per (byte|char|character)|nll|cross entropy|(log)?loss"
-    r"|(edit|levenshtein) distance|toxic frac|(hallucination|failure|attack success) rate"
-    r"|^latency( m?s| seconds)?$|^cost( usd)?$|^runtime$)\b"
+from evalclaims.data.metric_names import is_lower_better, is_metric, plain
+
+__all__ = ["error_stem", "is_lower_better", "is_metadata", "is_summary", "plain"]
+
+SUMMARIES = frozenset({"average", "avg", "mean", "overall", "total"})
+_STATISTICS = SUMMARIES | {"median", "geomean", "rank", "ranking", "std", "stdev", "wins"}
+_QUALIFIERS = set("score scores macro micro weighted geometric harmonic all of tasks".split())
+# A name with one of these words is suspect; a name made only of these and fillers is metadata.
+_TELLTALE = _STATISTICS | set(
+    "size params param parameters flops cost price latency tokens votes likes hearts downloads "
+    "stderr se sd ci err diff delta raw count elo seed unnamed index rtfx throughput".split()
 )
-_HIGHER = re.compile(
-    r"\b(acc|accuracy|exact match|em|f1|(sacre)?bleu|chrf|rouge[\dl]?|meteor|auc|auroc|mcc"
-    r"|precision|recall|ndcg|mrr|(win|pass|success) ?rate|pass \d+|elo|rtfx|throughput)\b"
+_METADATA = _TELLTALE | set(
+    "date year release released context length n id no nr version time score column "
+    "losses draws ties battles".split()
 )
+_FILLERS = set(
+    "model models data pretraining training active num number of in per b m t k usd kg "
+    "base games samples examples questions items".split()
+)
+_ERROR = re.compile(r"(^|_)(stderr|std_?err(or)?|standard_error|sem?)(_|$)")
 
 
-def plain(name: str) -> str:
-    """A name without its letter case, spacing and punctuation."""
-    return "_".join(
-        re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", "_", name))
-    ).casefold()
+def _words(name: str) -> list[str]:
+    return [word for word in plain(name).split("_") if word and not word[0].isdigit()]
 
 
-def stated_direction(name: str) -> bool | None:
-    """Whether lower is better by an arrow in the name, or by those very words."""
-    words = plain(name)
-    down = any(arrow in name for arrow in _DOWN) or re.search("downarrow|lower_(is_)?better", words)
-    up = any(arrow in name for arrow in _UP) or re.search("uparrow|higher_(is_)?better", words)
-    return bool(down) if bool(down) != bool(up) else None
+def is_summary(name: str) -> bool:
+    """Whether a row or a column is named as a summary of others: "Avg. rank", "Mean WER"."""
+    words = re.sub(r"\d+_tasks", "tasks", plain(name)).split("_")
+    rest = " ".join(word for word in words if word not in _STATISTICS | _QUALIFIERS)
+    # Average precision and average recall are metrics of their own.
+    of_metric = is_metric(rest) and rest not in ("precision", "recall")
+    return bool(_STATISTICS.intersection(words)) and (not rest or of_metric)
 
 
-def is_lower_better(name: str) -> bool | None:
-    """The direction of a metric or a column, by an arrow or a known name. None if unknown."""
-    if (stated := stated_direction(name)) is not None:
-        return stated
-    words = plain(name).replace("_", " ")
-    lower, higher = bool(_LOWER.search(words)), bool(_HIGHER.search(words))
-    return lower if lower != higher else None
+def hints_at_summary(name: str) -> bool:
+    return bool(SUMMARIES.intersection(_words(name)))
+
+
+def is_metadata(name: str) -> bool:
+    """Whether a column is named as a summary, a count, an error or a property of the model."""
+    words = set(_words(name))
+    described = bool(words & _METADATA) and words <= _METADATA | _FILLERS
+    spelled_error = re.search("std_?err|standard_error|(^|_)sem$", plain(name))
+    return name == "#" or described or is_summary(name) or bool(spelled_error)
+
+
+def hints_at_metadata(name: str) -> bool:
+    return bool(_TELLTALE.intersection(_words(name))) or plain(name).startswith(("n_", "num_"))
+
+
+def error_stem(name: str) -> str | None:
+    """Of what a column is the standard error: "acc" for "acc_stderr", "" if it does not say."""
+    return _ERROR.sub("_", plain(name)).strip("_") if _ERROR.search(plain(name)) else None

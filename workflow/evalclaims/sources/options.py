@@ -38,7 +38,9 @@ class ReadOptions(Strict):
     models: Names = Field(default_factory=list)
     metric: dict[str, Names] | Names = Field(default_factory=list)
     scale: Scale | dict[str, Scale] | None = None
-    lower_is_better: bool | None = None
+    lower_is_better: bool | dict[str, bool] | None = None
+    missing: Names = Field(default_factory=list)
+    threshold: float | None = None
     no_flaw: Names = Field(default_factory=list)
     aliases: dict[str, dict[str, str]] = Field(default_factory=dict)
     groups: dict[str, Names] = Field(default_factory=dict)
@@ -54,6 +56,13 @@ class ReadOptions(Strict):
         if isinstance(given, dict) and given and all(isinstance(v, str) for v in given.values()):
             return {"model": given, "task": given}
         return given
+
+    @field_validator("lower_is_better", mode="before")
+    @classmethod
+    def _listed_tasks(cls, given: Any) -> Any:
+        """A list names the tasks for which it is true."""
+        is_list = isinstance(given, list | tuple | set)
+        return dict.fromkeys(map(str, given), True) if is_list else given
 
     def _known_columns(self) -> tuple[str, ...]:
         return *TEXT, *NUMBERS, *SOURCE_COLUMNS

@@ -14,17 +14,19 @@ from evalclaims.data import table
 from evalclaims.data.codes import constant, distinct, encode, stack
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.data.store import holds_negated_scores
-from evalclaims.errors import InputError, InputWarning, NotResultsError, listing, require_known
+from evalclaims.errors import InputError, InputWarning, NotResultsError, listing
+from evalclaims.sources.answers import scored
 from evalclaims.sources.checks import check_results
+from evalclaims.sources.direction import MEASURE, all_negated, orient
 from evalclaims.sources.logs.detect import companions, read_logs
 from evalclaims.sources.logs.pipelines import run_settings, without_idle_filters
 from evalclaims.sources.metrics import choose_level, choose_metric
 from evalclaims.sources.notes import Notes, keep_earlier_notes
-from evalclaims.sources.options import ReadOptions, Source, matching
+from evalclaims.sources.options import ReadOptions, Source
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
-from evalclaims.sources.scales import check_one_scale, orient, rescale
+from evalclaims.sources.scales import check_one_scale, rescale, without_failures
+from evalclaims.sources.selection import grouped, selected
 from evalclaims.sources.tables import cells
-from evalclaims.sources.tables.headers import SUMMARIES, plain
 from evalclaims.sources.tables.rows import filtered, read_rows
 
 # In a folder, files with other endings (a licence, a script, a picture) are passed over.
@@ -36,7 +38,8 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     """Read a DataFrame, or tables or harness logs (a file, folder or glob, or a list).
 
     The options are columns, constants, where, exclude, tasks, models, metric, scale,
-    lower_is_better, no_flaw, aliases, groups, level, sheet, decimal and encoding (docs/inputs.md).
+    lower_is_better, missing, threshold, no_flaw, aliases, groups, level, sheet,
+    decimal and encoding (docs/inputs.md).
     `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
     If `attrs["lower_is_better"]`, the scores are negated.
     """
@@ -49,11 +52,17 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
 
 
-def read_sources(sources: Sequence[Source]) -> pd.DataFrame:
-    """One results table from several sources. Text is categorical, to save memory."""
+def read_sources(sources: Sequence[Source], *, keep_questions: bool = False) -> pd.DataFrame:
+    """One results table from several sources.
+
+    To save memory, text is categorical, and a long question is a hash unless `keep_questions`.
+    """
     notes = Notes()
     files = [expand_paths(source.path) for source in sources]
-    parts = [_read_source(source, own, notes) for source, own in zip(sources, files, strict=True)]
+    parts = [
+        _read_source(source, own, keep_questions, notes)
+        for source, own in zip(sources, files, strict=True)
+    ]
     opened = [file for own in files for file in (*own, *companions(own))]
     return _results(stack(parts), sources, opened, notes)
 
@@ -65,7 +74,7 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
         update={name: value for name, value in settled.items() if not getattr(options, name)}
     )
     notes = Notes()
-    rows = _scored(_tidy(read_rows(frame, options, notes), options), notes)
+    rows = scored(_tidy(read_rows(frame, options, notes), options), options.threshold, notes)
     if frame.attrs.get("lower_is_better"):
         rows["@negated"] = True
     results = _results(_with_options(rows, options, notes), [options], [], notes)
@@ -73,14 +82,17 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     return results
 
 
-def _settled(sources: Sequence[ReadOptions]) -> dict[str, Any]:
+def _settled(sources: Sequence[ReadOptions], negated: bool) -> dict[str, Any]:
     """The options under which a second reading doubts nothing that the user has stated."""
     as_it_is = {"scale": "raw", "tasks": ["*"], "models": ["*"]}
-    return {
+    settled: dict[str, Any] = {
         name: value
         for name, value in as_it_is.items()
         if all(getattr(source, name) for source in sources)
     }
+    if not negated and any(source.lower_is_better is not None for source in sources):
+        settled["lower_is_better"] = False
+    return settled
 
 
 def _results(
@@ -90,7 +102,7 @@ def _results(
     rows = choose_level(rows, None, notes)
     _check_rows(rows)
     if any(source.scale is None for source in sources):
-        check_one_scale(rows)
+        check_one_scale(rows, notes)
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
     order = dict.fromkeys([*TEXT[:7], "score", *TEXT[7:], *NUMBERS, *factors])
     kept = {"model", "score", *table.present(rows, list(order))}
@@ -98,14 +110,17 @@ def _results(
         kept.add("prediction")
     results = rows[[name for name in order if name in kept]].reset_index(drop=True)
     check_results(results, notes)
+    negated = all_negated(rows, notes)
     results.attrs = {
         "notes": [_without_folders(text, opened) for text in notes.notes],
         "warnings": [_without_folders(text, opened) for text in notes.warnings],
         "counts": table.counts(results),
         "inputs": [provenance(file) for file in opened],
-        "lower_is_better": "@negated" in rows and bool(rows["@negated"].eq(True).all()),
+        "lower_is_better": negated,
     }
-    if settled := _settled(sources):
+    if not negated and "@negated" in rows and "task" in results:
+        results.attrs["negated_tasks"] = distinct(rows["task"][rows["@negated"].eq(True)])
+    if settled := _settled(sources, negated):
         results.attrs["settled"] = settled
     if settings := run_settings(rows):
         results.attrs["run_settings"] = settings
@@ -119,10 +134,14 @@ def _without_folders(text: str, files: list[Path]) -> str:
     return text
 
 
-def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFrame:
+def _read_source(
+    source: Source, files: list[Path], keep_questions: bool, notes: Notes
+) -> pd.DataFrame:
     logs, others = read_logs(files, notes)
     named = {Path(path).expanduser() for path in source.path}
-    parts = [_tidy(filtered(stack(logs), source, {}, notes), source)] if logs else []
+    parts = (
+        [_tidy(filtered(stack(logs), source, {}, notes), source, keep_questions)] if logs else []
+    )
     tables = [f for f in others if f.name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)]
     if passed := [file.name for file in others if file not in named and file not in tables]:
         notes.note(f"Passed over, as neither tables nor logs: {listing(passed)}.")
@@ -139,7 +158,7 @@ def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFram
                 continue
             if file.suffix.lower() in (".parquet", ".pq") and holds_negated_scores(file):
                 rows["@negated"] = True
-            parts.append(_scored(_tidy(rows, source), notes))
+            parts.append(scored(_tidy(rows, source, keep_questions), source.threshold, notes))
     if not parts:
         raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
     return _with_options(stack(parts), source, notes)
@@ -147,13 +166,13 @@ def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFram
 
 def _with_options(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     """Choose the tasks, models, metric and level, and then set the scale, direction and groups."""
-    rows = _select(rows, options, notes)
+    rows = selected(rows, options, notes)
     rows = without_idle_filters(choose_metric(rows, options, notes))
-    rows = choose_level(rows, options.level, notes)
-    return _grouped(orient(rescale(rows, options.scale), options, notes), options.groups)
+    rows = choose_level(without_failures(rows, options.missing, notes), options.level, notes)
+    return grouped(orient(rescale(rows, options.scale), options, notes), options.groups)
 
 
-def _tidy(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+def _tidy(rows: pd.DataFrame, options: ReadOptions, keep_questions: bool = False) -> pd.DataFrame:
     """Add the constants, and make text categorical under its aliases."""
     rows = rows.copy(deep=False)
     for name, value in options.constants.items():
@@ -170,7 +189,9 @@ def _tidy(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     if "question" in rows:
         if "item" not in rows:
             rows["item"] = rows["question"]
-        rows["question"] = cells.renamed(rows["question"], _fingerprint)
+        rows["question"] = cells.renamed(
+            rows["question"], lambda text: _question(text, keep_questions)
+        )
     if "split" in rows:
         rows["split"] = cells.renamed(
             rows["split"], lambda v: v.lower() if v.lower() in ("test", "train") else v
@@ -178,92 +199,12 @@ def _tidy(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     return rows
 
 
-def _fingerprint(question: str) -> str:
-    """A long question as a short hash: only its identity is needed."""
-    if len(question) <= 40:
-        return question
-    return hashlib.sha256(" ".join(question.split()).encode()).hexdigest()[:16]
-
-
-def _scored(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
-    """Without a score, it is whether the prediction equals the label. No answer is wrong."""
-    if "score" in rows:
-        return rows
-    # Each distinct pair is compared once.
-    codes, pairs = encode(rows, ["label", "prediction"])
-    label, prediction = pairs["label"], pairs["prediction"]
-    numbers = [pd.to_numeric(side, errors="coerce") for side in (label, prediction)]
-    right = (label == prediction) | (numbers[0] == numbers[1])
-    if (
-        label.notna().any()
-        and prediction.notna().any()
-        and not (right.any() or prediction.isin(label.dropna()).any())
-    ):
-        raise InputError(
-            f"no prediction ({listing(prediction.dropna().unique(), 4)}) is any of the labels "
-            f"({listing(label.dropna().unique(), 4)})",
-            "Write both alike, for example with aliases={'label': {'0': 'A', ...}}",
-            rows["@file"].iloc[0],
-        )
-    notes.note("The score is whether the prediction equals the label.")
-    case_only = ~right & (label.str.casefold() == prediction.str.casefold())
-    if cased := case_only.to_numpy()[codes].sum():
-        notes.warn(
-            f"{cased:,} predictions differ from their label only in case, and count as wrong."
-        )
-    return rows.assign(score=right.astype(float).where(label.notna()).to_numpy()[codes])
-
-
-def _select(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
-    """Keep the tasks and models asked for. Unasked, leave out rows that summarise others."""
-    for column, patterns in (("task", options.tasks), ("model", options.models), ("item", None)):
-        if column not in rows:
-            continue
-        names = distinct(rows[column])
-        if patterns:
-            # A wide table's columns were picked in any letter case, and may have an alias by now.
-            aliases = options.aliases.get(column, {})
-            wanted = [*patterns, *(aliases[old] for old in matching(patterns, aliases))]
-            folded = {pattern.casefold() for pattern in wanted}
-            keep = matching(wanted, names) + [name for name in names if name.casefold() in folded]
-            for pattern in patterns:
-                if not matching([pattern.casefold()], [n.casefold() for n in (*names, *aliases)]):
-                    require_known(pattern, names, column, f"{column}s")
-        else:
-            keep = [
-                name for name in names if len(name) > 12 or plain(name) not in SUMMARIES
-            ] or names
-        if dropped := sorted(set(names) - set(keep)):
-            if patterns:
-                notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
-            else:
-                notes.warn(
-                    f"Left out the {column} {listing(dropped)}, which summarises the others."
-                )
-            rows = rows[~rows[column].isin(dropped)]
-    return rows
-
-
-def _grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
-    if not groups:
-        return rows
-    tasks = distinct(rows["task"]) if "task" in rows else []
-    group_of: dict[str, str] = {}
-    for group, patterns in groups.items():
-        members = matching(patterns, tasks)
-        if not members:
-            require_known(patterns[0], tasks, "task that matches", f"groups.{group}")
-        if shared := group_of.keys() & members:
-            raise InputError(
-                f"{listing(sorted(shared))} would be in two groups",
-                "Narrow the patterns",
-                place=f"groups.{group}",
-            )
-        group_of |= dict.fromkeys(members, group)
-    codes, known = encode(rows, table.present(rows, ("task", "group")))
-    group = known["task"].map(group_of).astype("str")
-    group = group.fillna(known["group"]) if "group" in known else group
-    return rows.assign(group=pd.Categorical(group)[codes])
+def _question(text: str, keep: bool) -> str:
+    """A long question on one line, or as a short hash where only its identity is needed."""
+    if len(text) <= 40:
+        return text
+    line = " ".join(text.split())
+    return line if keep else hashlib.sha256(line.encode()).hexdigest()[:16]
 
 
 def _check_rows(rows: pd.DataFrame) -> None:
@@ -274,7 +215,7 @@ def _check_rows(rows: pd.DataFrame) -> None:
     for part in parts:
         try:
             table.check_columns(part)
-            table.check_key(part.drop(columns=["@%", "@negated"], errors="ignore"))
+            table.check_key(part.drop(columns=["@%", "@negated", MEASURE], errors="ignore"))
         except InputError as error:
             files = part["@file"].unique()
             where = files[0] if len(files) == 1 else listing(files, 3)

@@ -1,12 +1,17 @@
-"""Put scores on one scale, with higher as better, and refuse percent beside fractions."""
+"""Put scores on one scale, and set aside the values that stand for no score."""
 
 import numpy as np
 import pandas as pd
 
+from evalclaims.data.codes import encode
+from evalclaims.data.doubts import SCALE_CHOICE, in_fractions, off_scale, score_error
 from evalclaims.data.table import present
-from evalclaims.errors import InputError, listing, require_known
+from evalclaims.errors import listing, require_known
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import ReadOptions, Scale, matching
+from evalclaims.sources.options import Scale, matching
+
+# What judges and scripts write when they have no score.
+_FAILURE_CODES = (-1, -9, -99, -100, -999, -9999, 999, 9999)
 
 
 def rescale(rows: pd.DataFrame, scale: Scale | dict[str, Scale] | None) -> pd.DataFrame:
@@ -37,64 +42,44 @@ def _rows_of(rows: pd.DataFrame, pattern: str) -> np.ndarray:
     return np.any([rows[column].isin(found) for column in columns], axis=0)
 
 
-def check_one_scale(rows: pd.DataFrame) -> None:
+def check_one_scale(rows: pd.DataFrame, notes: Notes) -> None:
     """Refuse scores that look like percentages in some cells and fractions in others."""
     score = rows["score"].to_numpy()
-    low, high = (score > 0) & (score <= 1), score > 1
-    if not (low.any() and high.any()) or np.nanmax(score) > 100 or np.nanmin(score) < 0:
+    groupings = (encode(rows, [name])[0] for name in present(rows, ("task", "model", "@file")))
+    for bad, cause in off_scale(score, groupings):
+        _refuse(rows, bad, cause)
+    if "@negated" not in rows:
         return
-    cause = "looks like a {} beside {}"
-    # One honest scale has values just above 1 too; two scales leave a gap.
-    if score[high].min() > 5 and low.sum() < high.sum():
-        _refuse(rows, low, cause.format("fraction", "percentages"))
-    if score[high].min() > 5 or (
-        high.mean() < 0.1 and (score[low] < 1).any() and np.median(score[high]) > 10
-    ):
-        _refuse(rows, high, cause.format("percentage", "fractions"))
-    for column in present(rows, ("task", "model", "@file")):
-        parts = rows.groupby(column, observed=True)["score"].agg(["max", "median", "count"])
-        small = parts.index[(parts["max"] <= 1) & (parts["median"] > 0.1) & (parts["count"] > 2)]
-        if (parts["median"] > 10).any():
-            _refuse(rows, low & rows[column].isin(small), cause.format("fraction", "percentages"))
+    # A loss or a time may well run from 0.5 to 50, so this is only a doubt.
+    for column in present(rows, ("task", "model")):
+        if (small := in_fractions(np.abs(score), encode(rows, [column])[0])).any():
+            notes.warn(
+                f"The scores of {listing(rows[column][small].unique())} stay within 1, while "
+                "others are over 10. If they are fractions beside percentages, "
+                f"set `scale` by {column}."
+            )
 
 
 def _refuse(rows: pd.DataFrame, bad: np.ndarray, cause: str) -> None:
-    if not bad.any():
-        return
-    row = rows.iloc[int(np.argmax(bad))]
-    whose = ", ".join(f"{name} {row[name]!r}" for name in present(rows, ("model", "task", "item")))
-    raise InputError(
-        f"the score {row['score']:g} {cause}",
-        "Correct the cell, or state the scale: 'percent', 'fraction', 'mixed' (values above 1 are "
-        "percent), 'raw' (as they are), or a map of these by task or model",
-        row["@file"],
-        f"row {row.name} ({whose})",
-    )
+    if bad.any():
+        raise score_error(rows, bad, cause, f"Correct the cell, or set {SCALE_CHOICE}")
 
 
-def orient(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
-    """Negate scores of which lower is better, so that every analysis can take higher as better."""
-    lower = options.lower_is_better
-    if lower is None and "lower_is_better" in rows:
-        flagged = rows["lower_is_better"].eq(True)
-        lower = bool(flagged.any())
-        if lower and not flagged.all():
-            raise InputError(
-                f"lower is better for {listing(rows.loc[flagged, 'metric'].unique())} only",
-                "Choose metrics that point one way",
-                place="metric",
+def without_failures(rows: pd.DataFrame, missing: list[str], notes: Notes) -> pd.DataFrame:
+    """Make the scores in `missing` null, and warn of another that looks like a code for failure."""
+    score = rows["score"].to_numpy()
+    if missing:
+        failed = np.isin(score, pd.to_numeric(pd.Series(missing), errors="coerce"))
+        score = np.where(failed, np.nan, score)
+        rows = rows.assign(score=score)
+    ends = np.fmin.reduce(score, initial=0), np.fmax.reduce(score, initial=0)
+    for code in (end for end in ends if end in _FAILURE_CODES):
+        others = score[(score != code) & ~np.isnan(score)]
+        # With nothing but its opposite, as in -1 and 1, it is one of two marks.
+        if (others != -code).any() and others.min() >= 0 and 0 < others.max() <= 100:
+            notes.warn(
+                f"The score {code:g} is on {(score == code).sum():,} of {len(score):,} rows, while "
+                f"the others run from {others.min():g} to {others.max():g}. It counts as a score. "
+                f"If it marks a failure to score, set missing=[{code:g}]."
             )
-    # A table that was read before is negated already, unless its scores were turned back since.
-    done = rows["@negated"].eq(True) if "@negated" in rows else pd.Series(False, rows.index)
-    if lower and (rows["score"][done] > 0).any():
-        done[:] = False
-    if lower is None and done.any() and not done.all():
-        raise InputError(
-            "lower is better in only some of the files",
-            "Set `lower_is_better`, or list them as separate `sources`",
-            rows["@file"][done].iloc[0],
-        )
-    if not (done.any() if lower is None else lower):
-        return rows.drop(columns="@negated", errors="ignore")
-    notes.warn("Lower is better. In stored tables, scores are negated: -2.5 stands for 2.5.")
-    return rows.assign(score=rows["score"].where(done, 0 - rows["score"]), **{"@negated": True})
+    return rows

@@ -36,7 +36,6 @@ METRICS = (
     "score acc accuracy exact_match em correct is_correct resolved passed pass success "
     "acc_norm pass_1 top1 f1 reward grade result value"
 ).split()
-SUMMARIES = frozenset({"average", "avg", "mean", "overall", "total"})
 
 
 def is_familiar(name: str) -> bool:

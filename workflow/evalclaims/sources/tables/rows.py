@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.codes import constant, encode, stack
+from evalclaims.data.metric_names import is_metric
 from evalclaims.data.schema import NUMBERS, USAGE
 from evalclaims.errors import InputError, NotResultsError, listing, suggestion
+from evalclaims.sources.direction import MEASURE
+from evalclaims.sources.meaning import is_metadata
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
-from evalclaims.sources.tables import cells, wide
+from evalclaims.sources.tables import cells, measures, wide
 from evalclaims.sources.tables.frames import FRAME, frame_grid
 from evalclaims.sources.tables.grids import read_grid
 from evalclaims.sources.tables.headers import METRICS, find_column, is_familiar, plain, recognise
+from evalclaims.sources.tables.trials import from_trials
 
-MOST_TRIALS = 50_000_000
 Mapped = dict[str, list[str]]
 
 
@@ -84,6 +87,8 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
     for ours in {"size", *USAGE} & mapped.keys() - options.columns.keys():
         if not _all_numbers(grid[mapped[ours][0]], options):
             del mapped[ours]  # "7B" or "free": a description, and no ranking needs it
+    if not {"model", "task", "item", "question"} & {*mapped, *options.constants}:
+        mapped |= _unnamed_model(grid, mapped, options)
     grid = filtered(grid, options, mapped, notes)
     if "winner" in map(plain, grid.columns) and "score" not in mapped:
         raise InputError("it holds pairwise votes", "Read it with `kind: votes` or read_votes")
@@ -92,6 +97,8 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
     for ours in ("score", *(USAGE if across == "model" else ())):
         mapped.pop(ours, None)
     mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
+    grid = _without_missing(grid, scored, options.missing)
+    errors = _error_columns(grid, scored, mapped, options)
     numeric = {
         ours: mapped[ours][0] for ours in (*NUMBERS, "successes", "trials") if ours in mapped
     }
@@ -109,24 +116,68 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
     if across != "model" and "model" not in rows and "model" not in options.constants:
         notes.warn(f"{path.name} has no model column, so its model is named {_stem(path)!r}.")
         rows["model"] = _stem(path)
-    used = {*scored, *(name for names in mapped.values() for name in names)}
+    used = {*scored, *errors.values(), *(name for names in mapped.values() for name in names)}
     rows = rows.assign(**{f"@{name}": grid[name] for name in grid if name not in used})
-    renamed = [
-        f"{ours} from {listing(theirs)}" for ours, theirs in mapped.items() if theirs != [ours]
-    ]
-    if renamed:
-        notes.note(f"Columns: {'; '.join(renamed)}.")
+    unused = [name for name in grid if name not in used and not name.startswith("@")]
+    _note_columns(mapped | ({} if across else {"score": scored}), errors, notes)
+    if unused and across not in ("task", "model"):  # a wide table has named them already
+        notes.note(f"Columns not used: {listing(unused, 30)}.")
     if not scored:
-        return _repeats(rows) if "successes" in rows else rows
+        return from_trials(rows, notes) if "successes" in rows else rows
+    ask = options.lower_is_better is None
+    if not predicted and (header := measures.measure(grid, across, scored, decimal, ask)):
+        rows[MEASURE] = constant(header, len(rows))
     parts = []
     for name in scored:
         part = rows.assign(**{across: name}) if across else rows
+        if name in errors:
+            part = part.assign(stderr=cells.as_numbers(grid[errors[name]], decimal)[0])
         if predicted:
             parts.append(part.assign(prediction=cells.as_text(grid[name])))
         else:
             score, percent = cells.as_numbers(grid[name], decimal)
             parts.append(part.assign(score=score, **{"@%": percent}))
     return stack(parts)
+
+
+def _note_columns(mapped: Mapped, errors: dict[str, str], notes: Notes) -> None:
+    renamed = [
+        f"{ours} from {listing(theirs)}"
+        for ours, theirs in mapped.items()
+        if theirs not in ([ours], [])
+    ]
+    renamed += [f"stderr of {name!r} from {error!r}" for name, error in errors.items()]
+    if renamed:
+        notes.note(f"Columns: {'; '.join(renamed)}.")
+
+
+def _without_missing(grid: pd.DataFrame, scored: list[str], missing: list[str]) -> pd.DataFrame:
+    """Empty the cells whose text is declared missing, which may be no number."""
+    texts = [name for name in scored if missing and grid[name].dtype.kind not in "biuf"]
+    return grid.assign(**{n: grid[n].mask(cells.as_text(grid[n]).isin(missing)) for n in texts})
+
+
+def _error_columns(
+    grid: pd.DataFrame, scored: list[str], mapped: Mapped, options: ReadOptions
+) -> dict[str, str]:
+    """Each score column's own standard error. `mapped` loses a `stderr` that is another's."""
+    if "stderr" in {*options.columns, *options.constants} or "item" in mapped:
+        return {}
+    general = mapped.get("stderr", [None])[0]
+    found = {name: measures.own_error(list(grid.columns), name, general) for name in scored}
+    if all(error == general for error in found.values()):
+        return {}
+    mapped.pop("stderr", None)
+    return {name: own for name, own in found.items() if own and _all_numbers(grid[own], options)}
+
+
+def _unnamed_model(grid: pd.DataFrame, mapped: Mapped, options: ReadOptions) -> Mapped:
+    """Text under an empty first header names models, if the other headers name metrics."""
+    first = grid.columns[0]
+    unnamed = plain(first) in ("column_1", "unnamed_0", "index") and [first] not in mapped.values()
+    of_metrics = any(is_metric(name) for name in grid) and "score" not in mapped
+    is_text = unnamed and cells.column_kind(grid[first]) == "text"
+    return {"model": [first]} if is_text and of_metrics and not options.models else {}
 
 
 def _all_numbers(column: pd.Series, options: ReadOptions) -> bool:
@@ -167,7 +218,11 @@ def _layout(
     if {"successes", "trials"} <= has or {"label", "prediction"} <= has:
         return None, []
     if "model" in has and not {"task", "item"} & mapped.keys() and "task" not in has:
-        return "task", _wide(grid, free, options, "tasks", notes)
+        tasks = _wide(grid, free, options, "tasks", notes)
+        measures.refuse_metrics_as_tasks(tasks, "stderr" in mapped)
+        return "task", tasks
+    if ("model" in has or any(map(is_metric, free))) and (lone := measures.lone_metric(grid, free)):
+        return None if "metric" in has else "metric", lone
     if "model" not in has and {"task", "item", "question", "pipeline"} & has:
         return "model", _wide(grid, free, options, "models", notes)
     lacking = "score" if "model" in has else "model"
@@ -191,9 +246,7 @@ def _wide(
 
 
 def _refuse_rival_scores(grid: pd.DataFrame, free: list[str], scored: list[str]) -> None:
-    rivals = [
-        n for n in free if not wide.is_metadata(n) and cells.column_kind(grid[n]) == "numbers"
-    ]
+    rivals = [n for n in free if not is_metadata(n) and cells.column_kind(grid[n]) == "numbers"]
     if rivals:
         raise InputError(
             f"it is unclear whether the scores are in {listing(scored)} or in {listing(rivals)}",
@@ -216,26 +269,3 @@ def _name(grid: pd.DataFrame, columns: list[str]) -> pd.Series:
     rest = combinations.apply(lambda row: ", ".join(row.dropna()), axis=1).astype("str")
     names = first.where(rest == "", first + " (" + rest + ")")
     return pd.Series(pd.Categorical(names).take(codes), grid.index)
-
-
-def _repeats(rows: pd.DataFrame) -> pd.DataFrame:
-    """Successes out of trials: repeats of an item, or a task's score and number of items."""
-    successes, trials = rows.pop("successes").to_numpy(), rows.pop("trials").to_numpy()
-    unknown = np.isnan(successes + trials) | (trials == 0)
-    sound = (successes % 1 == 0) & (trials % 1 == 0) & (successes >= 0) & (successes <= trials)
-    bad = ~(sound | np.isnan(successes + trials)) | (np.nancumsum(trials) > MOST_TRIALS)
-    if bad.any():
-        at = bad.argmax()
-        raise InputError(
-            f"{successes[at]:g} successes in {trials[at]:g} trials cannot be read",
-            f"Give whole numbers with successes <= trials, and {MOST_TRIALS:,} trials at most",
-            place=f"row {rows.index[at]}",
-        )
-    counts = np.where(unknown, 1, trials).astype(int)
-    successes = np.where(unknown, np.nan, successes)
-    if "item" not in rows and "question" not in rows:
-        return rows.assign(score=successes / counts, n=np.where(unknown, np.nan, trials))
-    source = np.repeat(np.arange(len(rows)), counts)
-    repeat = np.arange(len(source)) - (np.cumsum(counts) - counts)[source]
-    score = np.where(unknown[source], np.nan, repeat < successes[source])
-    return rows.iloc[source].assign(repeat=(repeat + 1).astype(str), score=score)

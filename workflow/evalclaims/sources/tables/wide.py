@@ -4,20 +4,11 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.errors import InputError, listing
+from evalclaims.sources.meaning import hints_at_metadata, is_metadata
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import matching
 from evalclaims.sources.tables.cells import as_numbers, column_kind, decimal_mark
-from evalclaims.sources.tables.headers import SUMMARIES, find_column, plain
-
-# A name with one of these words is suspect; a name made only of these and fillers is metadata.
-_TELLTALE = SUMMARIES | set(
-    "rank ranking size params param parameters flops cost price latency tokens votes likes "
-    "hearts downloads stderr std se sd ci err diff delta raw count elo seed unnamed index".split()
-)
-_METADATA = _TELLTALE | set(
-    "date year release released context length n id no nr version time score column".split()
-)
-_FILLERS = set("model models data pretraining training active num of in per b m t k usd kg".split())
+from evalclaims.sources.tables.headers import find_column
 
 
 def chosen_columns(
@@ -26,11 +17,6 @@ def chosen_columns(
     """The columns that `tasks=` or `models=` names."""
     found = [matching([p], free) or [find_column(p, grid.columns, option)] for p in patterns]
     return list(dict.fromkeys(name for names in found for name in names))
-
-
-def is_metadata(name: str) -> bool:
-    words = {word for word in plain(name).split("_") if word and not word[0].isdigit()}
-    return name == "#" or (bool(words & _METADATA) and words <= _METADATA | _FILLERS)
 
 
 def score_columns(
@@ -42,9 +28,9 @@ def score_columns(
     marks = [name for name, kind in kinds.items() if kind == "marks"]
     decimal = decimal or decimal_mark([grid[name] for name in numeric])
     unclear = {
-        name: "is named like a summary or a property"
+        name: "is named like a summary, a count or a property"
         for name in numeric
-        if option == "tasks" and set(plain(name).split("_")) & _TELLTALE
+        if option == "tasks" and hints_at_metadata(name)
     }
     if not unclear:
         values = pd.DataFrame({name: as_numbers(grid[name], decimal)[0] for name in numeric})
@@ -54,10 +40,11 @@ def score_columns(
             numeric = [name for name in free if name in numeric + marks]
     if unclear or not numeric:
         reasons = "; ".join(f"{name!r} {why}" for name, why in list(unclear.items())[:3])
+        clear = [name for name in numeric if name not in unclear]
         raise InputError(
             f"it is unclear which columns are {option}: {reasons or 'none holds scores'}",
-            f"List them with {option}=, from {listing(numeric or free, 30)}, "
-            "or name one column of scores with columns={'score': ...}",
+            f"List them with {option}=, such as {listing(clear or numeric or free, 30)}, "
+            "or name one column of scores with metric=",
             place="header",
         )
     others = [name for name in free if name not in numeric]

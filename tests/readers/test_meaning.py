@@ -1,0 +1,218 @@
+"""Direction, scale and the role of each column. Each error's advice is followed to its result."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evalclaims
+from evalclaims import InputError, leaderboard, read
+from evalclaims.cli import main
+from evalclaims.sources.meaning import is_lower_better
+from evalclaims.sources.options import Source
+from evalclaims.sources.read import read_sources
+
+BOTH_WAYS = "model,law ↑,math ↑,speech ↓\noak,70,50,6\nyew,66,48,30\n"
+WIN_RATES = (
+    ",win_rate,standard_error,n_wins,n_total,length_controlled_winrate,lc_standard_error\n"
+    "oak,70,3,140,200,51,0.7\nyew,40,3.5,80,200,55,0.9\n"
+)
+
+
+def frame(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+@pytest.fixture(params=["file", "frame"])
+def load(request, tmp_path):
+    def load(text, **options):
+        (tmp_path / "table.csv").write_text(text, "utf-8")
+        return read(tmp_path / "table.csv" if request.param == "file" else frame(text), **options)
+
+    return load
+
+
+def means(table):
+    return table.groupby("model")["score"].mean().to_dict()
+
+
+def said(table):
+    return " ".join(table.attrs["notes"] + table.attrs["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("direction", "names"),
+    [
+        (True, ["wer_score", "Test WER (%)", "word_perplexity", "top1_err", "BLEU ↓", "val_loss"]),
+        (True, ["attack_success_rate", "translation error rate", "time (lower is better)"]),
+        (False, ["acc_norm", "pass@1", "WER ↑", "win_rate"]),
+        (None, ["answer", "1 - WER", "neg_log_loss", "translation_error_detection", "std_error"]),
+    ],
+)
+def test_names_that_show_a_direction(direction, names):
+    assert {name: is_lower_better(name) for name in names} == dict.fromkeys(names, direction)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model,news WER,radio WER\noak,2,4\nyew,20,30\n",
+        "model,news ↓,radio ↓\noak,2,4\nyew,20,30\n",
+        "model,Average WER,RTFx,news,radio\noak,3,900,2,4\nyew,25,40,20,30\n",
+        "task,oak,yew\nnews WER,2,20\nradio WER,4,30\n",
+        "model,dataset,cer\noak,a,2\noak,b,4\nyew,a,20\nyew,b,30\n",
+        "model,metric,value\noak,perplexity,3\nyew,perplexity,25\n",
+    ],
+)
+def test_errors_are_ranked_from_the_lowest(load, text):
+    table = load(text)
+    assert means(table) == {"oak": -3, "yew": -25}
+    assert table.attrs["lower_is_better"] and "going by the name" in said(table)
+    assert means(read(table)) == means(table)
+    overruled = load(text, lower_is_better=False)
+    assert means(overruled) == means(read(overruled)) == {"oak": 3, "yew": 25}
+
+
+def test_a_named_score_column_gives_the_direction(load):
+    table = load("model,item,loss,step\noak,1,2,7\nyew,1,3,7\n", columns={"score": "loss"})
+    assert means(table) == {"oak": -2, "yew": -3}
+
+
+def test_an_average_of_errors_that_is_not_of_these_tasks_is_a_doubt(load):
+    text = "model,Avg. WER,news,radio\noak,3,2,4\nyew,25,20,30\n"
+    with pytest.raises(InputError, match="Set `lower_is_better`"):
+        load(text, tasks=["news"])
+    assert means(load(text, tasks=["news"], lower_is_better=True)) == {"oak": -2, "yew": -20}
+
+
+@pytest.mark.parametrize("option", [["speech ↓"], {"speech*": True, "*": False}])
+def test_tasks_that_run_both_ways(load, option):
+    with pytest.raises(InputError, match=r"lower_is_better=\['speech ↓'\]"):
+        load(BOTH_WAYS)
+    table = load(BOTH_WAYS, lower_is_better=option)
+    assert means(table) == means(read(table)) == {"oak": 38, "yew": 28}
+    assert "the average subtracts them" in said(table)
+    assert means(load(BOTH_WAYS, tasks=["speech ↓"])) == {"oak": -6, "yew": -30}
+    assert "suggests otherwise" in said(load(BOTH_WAYS, lower_is_better=True))
+    with pytest.raises(InputError, match="nearest is 'speech ↓'"):
+        load(BOTH_WAYS, lower_is_better=["speach"])
+
+
+def test_a_log_whose_flag_contradicts_its_metric(tmp_path):
+    for model, ter in (("oak", 30.0), ("yew", 60.0)):
+        log = {
+            "results": {"mt": {"ter,none": ter}},
+            "configs": {"mt": {"task": "mt"}},
+            "higher_is_better": {"mt": {"ter": True}},
+            "config": {"model": "hf", "model_args": f"pretrained={model}"},
+        }
+        (tmp_path / f"results_{model}.json").write_text(json.dumps(log))
+    table = read(tmp_path)
+    assert means(table) == {"oak": -30, "yew": -60}
+    assert "contradicts" in " ".join(table.attrs["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("metric", "expected"),
+    [("win_rate", [[70, 3], [40, 3.5]]), ("length_controlled_winrate", [[51, 0.7], [55, 0.9]])],
+)
+def test_each_metric_takes_its_own_error(load, metric, expected):
+    with pytest.raises(InputError, match="which of 'win_rate', 'length_controlled_winrate' is"):
+        load(WIN_RATES)
+    assert load(WIN_RATES, metric=metric)[["score", "stderr"]].values.tolist() == expected
+
+
+def test_the_error_of_another_metric_is_not_borrowed(load):
+    assert "stderr" not in load("model,acc,stderr,f1\noak,0.5,0.1,0.4\n", metric="f1")
+
+
+def test_counts_errors_and_expenses_are_no_tasks(load):
+    table = load("model,law,law_stderr,math,n_total,cost,Avg rank\noak,60,2,40,90,3,1.5\n")
+    assert table["task"].tolist() == ["law", "math"]
+    np.testing.assert_array_equal(table["stderr"], [2, np.nan])
+    with pytest.raises(InputError, match="such as 'law', 'math', or"):
+        load("model,law,math,n_refused\noak,60,40,9\n")
+
+
+@pytest.mark.parametrize("name", ["Mean rank", "Macro avg", "Median", "Average (2 tasks)"])
+def test_summary_rows_are_neither_tasks_nor_models(load, name):
+    assert means(load(f"task,oak,yew\na,60,40\nb,80,50\n{name},1,2\n")) == {"oak": 70, "yew": 45}
+    assert means(load(f"model,a,b\noak,60,80\n{name},1,2\n")) == {"oak": 70}
+
+
+def test_a_code_for_failure_can_be_declared_missing(load):
+    text = "model,item,score\noak,1,9\noak,2,6\noak,3,-1\noak,4,9\n"
+    assert "missing=[-1]" in said(load(text))
+    board = leaderboard(load(text, missing=[-1]))
+    assert board[["score", "coverage"]].values.tolist() == [[8, 0.75]]
+    assert means(load(text.replace("-1", "timeout"), missing="timeout")) == {"oak": 8}
+    assert not load("model,item,score\noak,1,1\noak,2,-1\n").attrs["warnings"]
+
+
+def test_true_is_1_and_false_is_0(load):
+    text = "model,item,label,prediction\noak,1,true,1\noak,2,false,0\noak,3,true,0\noak,4,true,1\n"
+    assert means(load(text)) == {"oak": 0.75}
+
+
+def test_probabilities_need_a_threshold(load):
+    text = "model,item,label,prediction\noak,1,1,0.9\noak,2,0,0\noak,3,0,0.6\noak,4,0,0.2\n"
+    with pytest.raises(InputError, match=r"probabilities, not labels. Set threshold=0\.5"):
+        load(text)
+    assert means(load(text, threshold=0.5)) == {"oak": 0.75}
+
+
+def test_marks_out_of_ten_may_include_a_1(load):
+    assert means(load("model,item,score\noak,1,1\noak,2,10\noak,3,7\n")) == {"oak": 6}
+
+
+def test_usage_is_kept_and_other_columns_are_named(load):
+    table = load("model,item,score,cost_usd,prompt_tokens,latency,mood\noak,1,1,0.5,80,slow,ok\n")
+    assert table.iloc[0, 2:].to_dict() == {"score": 1, "cost": 0.5, "input_tokens": 80}
+    assert "Columns not used: 'latency', 'mood'." in table.attrs["notes"]
+
+
+def test_very_many_trials_are_not_spelled_out(load):
+    table = load("model,item,successes,trials\noak,1,500000,2000000\noak,2,1,2\n")
+    assert table["score"].tolist() == [0.25, 0.5]
+
+
+@pytest.mark.parametrize(
+    "function", ["leaderboard", "compare", "verdicts", "tipping_points", "votes_from_scores"]
+)
+@pytest.mark.parametrize(
+    ("columns", "message", "options"),
+    [
+        ({"score": [0.9, 0.8, 60, 70]}, "scale='mixed'", {"scale": "mixed"}),
+        ({"score": [0.9, 0.1, 0.6, 0.7], "metric": ["em", "f1"] * 2}, "several", {"metric": "em"}),
+        ({"score": [2, 3, 4, 5], "metric": "perplexity"}, "lower is better", {}),
+    ],
+)
+def test_a_frame_that_was_not_read_is_checked(function, columns, message, options):
+    given = pd.DataFrame({"model": ["oak", "oak", "yew", "yew"], "task": ["a", "b"] * 2, **columns})
+    with pytest.raises(InputError, match=message):
+        getattr(evalclaims, function)(given)
+    assert leaderboard(read(given, **options))["model"].tolist() == ["oak", "yew"]
+
+
+def test_long_questions_can_be_kept(tmp_path):
+    question = "Which of these trees keeps its needles all through the winter?"
+    (tmp_path / "a.csv").write_text(f"model,item,question,score\noak,1,{question},1\n")
+    sources = [Source(path=str(tmp_path / "a.csv"))]
+    assert len(read_sources(sources)["question"][0]) == 16
+    assert read_sources(sources, keep_questions=True)["question"][0] == question
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+def test_the_read_command_shows_and_writes_the_table(tmp_path, capsys, name):
+    path, out = tmp_path / "table.csv", tmp_path / name
+    path.write_text(BOTH_WAYS, "utf-8")
+    assert main(["read", str(path)]) == 2
+    command = ["read", str(path), "--lower-is-better-on", "speech*", "--out"]
+    assert main([*command, str(path)]) == 2
+    assert main([*command, str(out)]) == 0
+    shown = capsys.readouterr().out
+    for text in ("taken as tasks", "Direction: lower is better for speech ↓", "Scale:", "5 of 6"):
+        assert text in shown
+    assert means(read(out)) == {"oak": 38, "yew": 28}

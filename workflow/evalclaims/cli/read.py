@@ -1,0 +1,80 @@
+"""`evalclaims read`: show how files are read, before any analysis."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evalclaims.cli.flags import add_benchmark_flags, benchmark_settings
+from evalclaims.config.benchmark import Benchmark
+from evalclaims.config.load import load_config
+from evalclaims.data.atomic import write_text
+from evalclaims.errors import InputError, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FIRST_ROWS = 5
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or globs")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="write the table, as .parquet or .csv"
+    )
+    add_benchmark_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    out = arguments.out
+    if out and out.suffix.lower() not in (".parquet", ".pq", ".csv"):
+        raise InputError("its ending names no format", "End it in .parquet or .csv", out)
+    stated = {"name": "read", "path": arguments.paths, **benchmark_settings(arguments)}
+    [benchmark] = load_config({"benchmarks": [stated]}).benchmarks
+    # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.report.terminal import what_was_read
+    from evalclaims.sources.benchmark import opened_files, read_benchmark
+
+    table = read_benchmark(benchmark, Path.cwd())
+    if out and out.exists() and any(map(out.samefile, opened_files(benchmark, Path.cwd()))):
+        raise InputError("it is one of the inputs", "Pick another --out", out)
+    print(what_was_read(table.attrs))
+    if benchmark.kind == "results":
+        print(_direction_and_scale(table, benchmark))
+    print(_first_rows(table))
+    if out:
+        _write(table, out)
+        print(f"\nTable: {out}")
+    return 0
+
+
+def _direction_and_scale(table: "pd.DataFrame", benchmark: Benchmark) -> str:
+    from evalclaims.data.matrix import score_matrix
+    from evalclaims.data.table import has_split
+    from evalclaims.stats.scale import scale_of
+
+    direction = "higher is better"
+    if table.attrs["lower_is_better"]:
+        direction = "lower is better, so the table holds negated scores"
+    elif negated := table.attrs.get("negated_tasks"):
+        direction = f"lower is better for {', '.join(negated)}; higher for the other tasks"
+    split = benchmark.scoring.split
+    if split is None and "split" in table and not has_split(table, "test"):
+        split = table["split"].iloc[0]
+    scale = scale_of(score_matrix(table, split)).reason
+    return f"\n{printable(f'Direction: {direction}.')}\nScale: {scale}."
+
+
+def _first_rows(table: "pd.DataFrame") -> str:
+    first = table.head(FIRST_ROWS).astype(object)
+    shown = first.map(lambda cell: printable(cell) if isinstance(cell, str) else cell)
+    text = shown.rename(columns=printable).to_string(index=False, na_rep="-", max_colwidth=40)
+    return f"\nThe first {len(first)} of {len(table):,} rows:\n{text}"
+
+
+def _write(table: "pd.DataFrame", out: Path) -> None:
+    from evalclaims.data.store import write_table
+
+    if out.suffix.lower() == ".csv":
+        write_text(table.to_csv(index=False, lineterminator="\n"), out)
+    else:
+        write_table(table, out, seed=table.attrs["seed"], settings=table.attrs["settings"])

@@ -1,0 +1,72 @@
+"""Score predictions against labels, in a table that gives no score."""
+
+import pandas as pd
+
+from evalclaims.data.codes import encode
+from evalclaims.errors import InputError, listing
+from evalclaims.sources.notes import Notes
+
+
+def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.DataFrame:
+    """Without a score, it is whether the prediction equals the label. No answer is wrong."""
+    file = rows["@file"].iloc[0]
+    if "score" in rows:
+        if threshold is not None:
+            raise InputError("the table has scores already", "Remove the option", file, "threshold")
+        return rows
+    if threshold is not None:
+        rows = _classified(rows, threshold, notes)
+    # Each distinct pair is compared once.
+    codes, pairs = encode(rows, ["label", "prediction"])
+    label, prediction = pairs["label"], pairs["prediction"]
+    gold, answer = _as_number(label), _as_number(prediction)
+    if label.nunique() <= 2 and not (gold % 1 > 0).any():
+        between = ((answer > 0) & (answer < 1)).to_numpy()[codes]
+        if pd.Series(between).groupby(rows["model"].to_numpy()).mean().max() > 0.2:
+            raise InputError(
+                f"predictions such as {answer[codes[between.argmax()]]:.3g} are probabilities, "
+                "not labels",
+                "Set threshold=0.5 to count those from 0.5 up as the label 1, or give a `score`",
+                file,
+            )
+    right = (label == prediction) | (gold == answer)
+    known = prediction.isin(label.dropna()) | answer.isin(gold.dropna())
+    if label.notna().any() and prediction.notna().any() and not known.any():
+        raise InputError(
+            f"no prediction ({listing(prediction.dropna().unique(), 4)}) is any of the labels "
+            f"({listing(label.dropna().unique(), 4)})",
+            "Write both alike, for example with aliases={'label': {'0': 'A', ...}}",
+            file,
+        )
+    notes.note("The score is whether the prediction equals the label.")
+    case_only = ~right & (label.str.casefold() == prediction.str.casefold())
+    if cased := case_only.to_numpy()[codes].sum():
+        notes.warn(
+            f"{cased:,} predictions differ from their label only in case, and count as wrong."
+        )
+    return rows.assign(score=right.astype(float).where(label.notna()).to_numpy()[codes])
+
+
+def _as_number(answers: pd.Series) -> pd.Series:
+    """True is 1 and false is 0. Other text is NaN."""
+    text = answers.astype("str").str.casefold().replace({"true": "1", "false": "0"})
+    return pd.to_numeric(text, errors="coerce").astype(float)
+
+
+def _classified(rows: pd.DataFrame, threshold: float, notes: Notes) -> pd.DataFrame:
+    """Replace each probability with the label that it predicts."""
+    file, labels = rows["@file"].iloc[0], pd.Series(rows["label"].dropna().unique())
+    if not _as_number(labels).isin([0, 1]).all():
+        raise InputError(
+            f"the labels are {listing(labels, 4)}, and a threshold needs 0 and 1",
+            "Say which is which with aliases={'label': {...: '0', ...: '1'}}",
+            file,
+        )
+    answer = _as_number(rows["prediction"])
+    if (text := answer.isna() & rows["prediction"].notna()).any():
+        cause = f"the prediction {rows['prediction'][text].iloc[0]!r} is no number"
+        raise InputError(cause, "Correct it, or leave it empty", file, f"row {text.idxmax()}")
+    names = {0: "0", 1: "1"} | dict(zip(_as_number(labels), labels, strict=True))
+    predicted = (answer >= threshold).map({False: names[0], True: names[1]}).where(answer.notna())
+    notes.note(f"Predictions from {threshold:g} up count as {names[1]!r}.")
+    return rows.assign(prediction=pd.Categorical(predicted.astype("str")))

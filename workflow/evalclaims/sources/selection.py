@@ -1,0 +1,72 @@
+"""Keep the tasks and models that are wanted, and put tasks into groups."""
+
+import pandas as pd
+
+from evalclaims.data import table
+from evalclaims.data.codes import distinct, encode
+from evalclaims.errors import InputError, listing, require_known
+from evalclaims.sources.meaning import SUMMARIES, hints_at_summary, is_summary, plain
+from evalclaims.sources.notes import Notes
+from evalclaims.sources.options import ReadOptions, matching
+
+
+def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
+    """Keep the tasks and models asked for. Unasked, leave out rows that summarise others."""
+    for column, patterns in (("task", options.tasks), ("model", options.models), ("item", None)):
+        if column not in rows:
+            continue
+        names = distinct(rows[column])
+        if patterns:
+            # A wide table's columns were picked in any letter case, and may have an alias by now.
+            aliases = options.aliases.get(column, {})
+            wanted = [*patterns, *(aliases[old] for old in matching(patterns, aliases))]
+            folded = {pattern.casefold() for pattern in wanted}
+            keep = matching(wanted, names) + [name for name in names if name.casefold() in folded]
+            for pattern in patterns:
+                if not matching([pattern.casefold()], [n.casefold() for n in (*names, *aliases)]):
+                    require_known(pattern, names, column, f"{column}s")
+        else:
+            keep = _without_summaries(names, column, "item" in rows, notes) or names
+        if dropped := sorted(set(names) - set(keep)):
+            if patterns:
+                notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
+            else:
+                notes.warn(
+                    f"Left out the {column} {listing(dropped)}, which summarises the others."
+                )
+            rows = rows[~rows[column].isin(dropped)]
+    return rows
+
+
+def _without_summaries(names: list[str], column: str, has_items: bool, notes: Notes) -> list[str]:
+    if has_items:  # a task with items may be about medians or ranks
+        return [name for name in names if len(name) > 12 or plain(name) not in SUMMARIES]
+    keep = [name for name in names if not is_summary(name)]
+    if column == "task" and 0 < len(doubtful := list(filter(hints_at_summary, keep))) < len(keep):
+        notes.warn(
+            f"{listing(doubtful)} is named like a summary, but counts as a task. "
+            "If it is one, list the real tasks in `tasks`."
+        )
+    return keep
+
+
+def grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:
+    if not groups:
+        return rows
+    tasks = distinct(rows["task"]) if "task" in rows else []
+    group_of: dict[str, str] = {}
+    for group, patterns in groups.items():
+        members = matching(patterns, tasks)
+        if not members:
+            require_known(patterns[0], tasks, "task that matches", f"groups.{group}")
+        if shared := group_of.keys() & members:
+            raise InputError(
+                f"{listing(sorted(shared))} would be in two groups",
+                "Narrow the patterns",
+                place=f"groups.{group}",
+            )
+        group_of |= dict.fromkeys(members, group)
+    codes, known = encode(rows, table.present(rows, ("task", "group")))
+    group = known["task"].map(group_of).astype("str")
+    group = group.fillna(known["group"]) if "group" in known else group
+    return rows.assign(group=pd.Categorical(group)[codes])
