@@ -8,7 +8,19 @@ from typing import Protocol
 import pandas as pd
 
 from evalclaims.errors import InputError
-from evalclaims.sources.logs import helm, inspect_ai, lighteval, lm_eval
+from evalclaims.sources.logs import (
+    alpaca_eval,
+    deepeval,
+    evalscope,
+    every_eval_ever,
+    helm,
+    inspect_ai,
+    lighteval,
+    lm_eval,
+    mteb,
+    promptfoo,
+    swebench,
+)
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.pipelines import merge_runs
 from evalclaims.sources.logs.runs import FilesByRole, Log, Run, UnusableLog
@@ -26,7 +38,19 @@ class Reader(Protocol):
 
 
 # A file belongs to the first reader that recognises it.
-READERS: list[Reader] = [lm_eval, inspect_ai, helm, lighteval]
+READERS: list[Reader] = [
+    lm_eval,
+    inspect_ai,
+    helm,
+    lighteval,
+    alpaca_eval,
+    deepeval,
+    evalscope,
+    every_eval_ever,
+    mteb,
+    promptfoo,
+    swebench,
+]
 
 
 def read_logs(files: list[Path], notes: Notes) -> tuple[list[pd.DataFrame], list[Path]]:

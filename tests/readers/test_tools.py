@@ -1,0 +1,340 @@
+"""Logs of promptfoo, DeepEval, MTEB, SWE-bench, EvalScope, AlpacaEval and Every Eval Ever."""
+
+import copy
+import gzip
+import json
+import random
+
+import pytest
+
+from evalclaims import InputError, read
+from evalclaims.sources.logs.detect import READERS
+from evalclaims.sources.logs.opening import Opening
+
+pytestmark = pytest.mark.filterwarnings("ignore::evalclaims.errors.InputWarning")
+
+
+def write(folder, files, **style):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lines = name.endswith(".jsonl") and isinstance(content, list)
+        path.write_text(
+            "\n".join(map(json.dumps, content)) if lines else json.dumps(content, **style)
+        )
+    return folder
+
+
+def means(results, *by):
+    return results.groupby(list(by or ["model"]))["score"].mean().round(4).to_dict()
+
+
+def warned(results, text):
+    return any(text in warning for warning in results.attrs["warnings"])
+
+
+def promptfoo_result(column, provider, prompt, n, outcome):
+    result = {
+        "promptIdx": column,
+        "testIdx": n,
+        "provider": {"id": "script", "label": provider},
+        "prompt": {"raw": f"{prompt} {n}", "label": prompt},
+        "testCase": {"vars": {"n": n}, "assert": [{"type": "equals", "value": n}]},
+        "success": outcome == "+",
+        "score": float(outcome == "+"),
+        "namedScores": {} if outcome == "!" else {"latency": float(outcome == "+")},
+        "failureReason": "+-!".index(outcome),
+        "latencyMs": 250,
+        "response": {"cost": 0.5, "tokenUsage": {"prompt": 7, "completion": 3}},
+        "gradingResult": None if outcome == "!" else {"pass": outcome == "+"},
+    }
+    return result if outcome == "+" else result | {"error": "why"}
+
+
+def promptfoo(columns=(("a", "short", "++-"), ("a", "long", "+++"), ("b", "short", "+-!"))):
+    results = [
+        promptfoo_result(column, provider, prompt, n, outcome)
+        for column, (provider, prompt, outcomes) in enumerate(columns)
+        for n, outcome in enumerate(outcomes)
+    ]
+    return {"out.json": {"evalId": "e", "results": {"version": 3, "results": results}}}
+
+
+def deepeval(model="a", scores=(0.9, 0.2, None), passes=lambda score: score >= 0.5):
+    def case(index, score):
+        verdict = {"name": "Bias", "threshold": 0.5, "success": score is not None and passes(score)}
+        verdict |= {"error": "no reply"} if score is None else {"score": score}
+        asked = {"name": f"test_case_{index}", "input": f"q{index}", "tokenCost": 2}
+        return asked | {"success": verdict["success"], "metricsData": [verdict]}
+
+    cases = [case(index, score) for index, score in enumerate(scores)]
+    return {f"{model}.json": {"testCases": cases, "hyperparameters": {"Model": model}}}
+
+
+def mteb(model="a", task="Pairs", **splits):
+    scores = {
+        split: [{"hf_subset": subset, "main_score": score} for subset, score in subsets.items()]
+        for split, subsets in (splits or {"test": {"en": 0.5}}).items()
+    }
+    result = {"task_name": task, "mteb_version": "2.0", "scores": scores}
+    return {f"org__{model}/external/{task}.json": result}
+
+
+def swebench(name="agent.run.json", **changes):
+    report = {"total_instances": 5, "resolved_instances": 2, "resolved_ids": ["a", "b"]}
+    report |= {"submitted_ids": [*"abcd", "of another set"], "unresolved_ids": ["c"]}
+    return {name: report | {"error_ids": ["d"], "incomplete_ids": ["e"]} | changes}
+
+
+def alpaca(model="a", preferences=(2, 0, 1.25, None, -1), baseline="base"):
+    pair = {"output_1": "x", "output_2": "y", "generator_1": baseline, "generator_2": model}
+    annotations = [
+        pair | {"instruction": f"q{index}", "preference": preference, "price_per_example": 1}
+        for index, preference in enumerate(preferences)
+    ]
+    return {f"{model}/annotations.json": annotations}
+
+
+def evalscope(task="quiz", metric=None, **more):
+    metric = (metric or {"name": "mean_acc"}) | {"score": 0.75, "num": 4}
+    metric["categories"] = [{"subsets": [{"name": "law"}]}]
+    reviews = [
+        {
+            "index": index,
+            "target": "",
+            "messages": [{"perf_metrics": {"latency": 2, "input_tokens": 5}}] * 2,
+            "sample_score": {"group_id": index // 2, "score": {"value": {"acc": index > 0}}},
+        }
+        for index in range(4)
+    ]
+    report = {"dataset_name": task, "model_name": "a", "metrics": [metric]} | more
+    return {f"reports/a/{task}.json": report, f"reviews/a/{task}_law.jsonl": reviews}
+
+
+def every_eval_ever(scores=(("quiz", 0.5),), instances=(1, 0, None), lower=False):
+    results = [
+        {
+            "evaluation_name": task,
+            "metric_config": {"lower_is_better": lower, "min_score": 0, "metric_name": "acc"},
+            "score_details": {"score": score},
+        }
+        for task, score in scores
+    ]
+    head = {"schema_version": "0.2.1", "evaluation_id": "run"}
+    record = {"source_metadata": {}, "model_info": {"id": "a"}, "evaluation_results": results}
+    rows = [
+        head
+        | {"model_id": "a", "evaluation_name": "quiz", "sample_id": index}
+        | {"interaction_type": "single_turn", "evaluation": {"score": score or 0}}
+        | {"error": "timeout" if score is None else None, "performance": {"latency_ms": 500}}
+        for index, score in enumerate(instances)
+    ]
+    return {"1.json": head | record} | ({"1_samples.jsonl": rows} if rows else {})
+
+
+TOOLS = [promptfoo, deepeval, mteb, swebench, alpaca, evalscope, every_eval_ever]
+
+
+def test_promptfoo_prompts_are_pipelines_and_only_errors_are_missing(tmp_path):
+    results = read(write(tmp_path, promptfoo()))
+    assert means(results, "model", "pipeline") == {
+        ("a", "prompt=long"): 1,
+        ("a", "prompt=short"): 0.6667,
+        ("b", "prompt=short"): 0.5,
+    }
+    assert set(results["item"]) == {"n=0", "n=1", "n=2"}
+    usage = results[["cost", "latency", "input_tokens", "output_tokens"]]
+    assert usage.iloc[0].tolist() == [0.5, 0.25, 7, 3]
+    assert warned(results, "1 of 9 samples")
+
+
+def test_a_promptfoo_assertion_about_latency_is_better_when_it_holds(tmp_path):
+    assert not read(write(tmp_path, promptfoo()), metric="latency").attrs["lower_is_better"]
+
+
+def test_promptfoo_repeats_and_cached_replies_in_json_lines(tmp_path):
+    lines = [promptfoo_result(0, "a", "p", 1, outcome) for outcome in "+-"]
+    lines[1]["response"]["cached"] = True
+    results = read(write(tmp_path, {"out.jsonl": lines}))
+    assert results[["item", "repeat", "score"]].values.tolist() == [
+        ["n=1", "1", 1],
+        ["n=1", "2", 0],
+    ]
+    assert results["latency"].isna().tolist() == [False, True]
+
+
+def test_a_promptfoo_provider_listed_twice_is_two_models(tmp_path):
+    results = read(write(tmp_path, promptfoo([("a", "p", "++"), ("a", "p", "--")])))
+    assert means(results) == {"a #1": 1, "a #2": 0}
+
+
+def test_deepeval_pairs_cases_by_input_and_leaves_errors_missing(tmp_path):
+    other = deepeval("b", (0.1, 0.7, 0.8))
+    for index, case in enumerate(reversed(other["b.json"]["testCases"])):
+        case["name"] = f"test_case_{index}"
+    results = read(write(tmp_path, deepeval() | other))
+    assert means(results) == {"a": 0.5, "b": 0.6667}
+    assert means(results, "item") == {"q0": 0.5, "q1": 0.5, "q2": 1}
+    assert set(results["cost"]) == {2}
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_deepeval_metric_points_to_the_side_that_passes(tmp_path, lower):
+    write(tmp_path, deepeval(passes=lambda score: (score < 0.5) == lower))
+    assert read(tmp_path, metric="Bias").attrs["lower_is_better"] == lower
+
+
+def test_mteb_compares_only_subsets_that_all_models_ran(tmp_path):
+    files = mteb("a", test={"en": 0.6, "de": 0.4}, train={"en": 1})
+    files |= mteb("b", test={"en": 0.7, "de": 0.5, "ko": 0}) | mteb("a", "Search", dev={"en": 0.3})
+    results = read(write(tmp_path, files))
+    assert means(results, "model", "task") == {
+        ("org/a", "Pairs"): 0.5,
+        ("org/a", "Search"): 0.3,
+        ("org/b", "Pairs"): 0.6,
+    }
+    assert warned(results, "2 of 3")
+
+
+def test_mteb_takes_the_name_from_the_file_beside_a_result(tmp_path):
+    meta = {"org__a/external/model_meta.json": {"name": "true name", "revision": "1"}}
+    write(tmp_path, mteb() | meta)
+    assert means(read(tmp_path / "org__a/external/Pairs.json")) == {"true name": 0.5}
+
+
+def test_swebench_counts_untested_instances_as_unresolved(tmp_path):
+    results = read(write(tmp_path, swebench()))
+    assert means(results, "item") == {"a": 1, "b": 1, "c": 0, "d": 0, "e": 0}
+    assert warned(results, "1 not submitted, 1 with an error")
+
+
+def test_swebench_reports_of_one_name_are_not_repeats(tmp_path):
+    results = read(write(tmp_path, swebench("x/r.json") | swebench("y/r.json", incomplete_ids=[])))
+    assert means(results) == {"x/r": 0.4, "y/r": 0.4}
+
+
+def test_a_swebench_report_that_contradicts_itself_is_refused(tmp_path):
+    with pytest.raises(InputError, match="counts 3 resolved"):
+        read(write(tmp_path, swebench(resolved_instances=3)))
+
+
+def test_alpaca_eval_counts_a_draw_as_half_and_keeps_baselines_apart(tmp_path):
+    results = read(write(tmp_path, alpaca() | alpaca("b", (1, 2), "weak")))
+    assert means(results, "task") == {
+        "AlpacaEval against base": 0.5833,
+        "AlpacaEval against weak": 0.5,
+    }
+    assert "cost" not in results  # the price is the judge's
+    assert warned(results, "2 of 5 samples")
+
+
+@pytest.mark.parametrize("start", ["", "reports/a/quiz.json", "reviews/a/quiz_law.jsonl"])
+def test_evalscope_joins_reports_and_reviews(tmp_path, start):
+    write(tmp_path, evalscope() | evalscope("quiz_pro"))
+    results = read(tmp_path / start)
+    assert set(results["task"]) == ({"quiz"} if start else {"quiz", "quiz_pro"})
+    assert means(results, "item") == {"law/0": 0.5, "law/1": 1}
+    assert set(results["latency"]) == {4}
+    assert not results.attrs["warnings"]
+
+
+@pytest.mark.parametrize("aggregation", ["mean", "weighted_mean"])
+def test_evalscope_has_items_only_for_a_plain_mean(tmp_path, aggregation):
+    identity = {"name": "accuracy", "aggregation": aggregation, "dimensions": {}}
+    files = evalscope(metric={"identity": identity}, primary_metric_identity=identity)
+    results = read(write(tmp_path, files))
+    assert means(results) == {"a": 0.75}
+    assert ("item" in results) == (aggregation == "mean")
+
+
+def test_evalscope_runs_with_other_shots_are_pipelines(tmp_path):
+    for shots in "05":
+        config = {"configs/task_config.yaml": {"dataset_args": {"quiz": {"few_shot_num": shots}}}}
+        write(tmp_path / shots, evalscope() | config)
+    assert set(read(tmp_path)["pipeline"]) == {"0-shot", "5-shot"}
+
+
+@pytest.mark.parametrize("start", ["", "1.json", "1_samples.jsonl"])
+def test_every_eval_ever_instances_count_once(tmp_path, start):
+    results = read(write(tmp_path, every_eval_ever()) / start)
+    assert results["score"].fillna(-1).tolist() == [1, 0, -1]
+    assert set(results["latency"]) == {0.5}
+
+
+def test_every_eval_ever_summaries_are_not_tasks(tmp_path):
+    scores = {"Mean score": 9, "Quiz (overall)": 9, "Quiz (law)": 2, "Exam (overall)": 3, "No": -1}
+    results = read(write(tmp_path, every_eval_ever(scores.items(), (), lower=True)))
+    assert means(results.dropna(subset="score"), "task") == {"Quiz (law)": -2, "Exam (overall)": -3}
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_a_log_saved_another_way_reads_the_same(tmp_path, tool):
+    expected = read(write(tmp_path / "plain", tool()))
+    write(tmp_path / "other", tool(), indent=2, sort_keys=True)
+    for path in (tmp_path / "other").rglob("*.json"):
+        path.with_suffix(".json.gz").write_bytes(gzip.compress(path.read_text().encode("utf-16")))
+        path.unlink()
+    assert read(tmp_path / "other").equals(expected)
+
+
+def places(value):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from places(value[key])
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_a_damaged_log_is_read_or_refused(tmp_path, tool):
+    draw, refused = random.Random(0), 0
+    for _ in range(15):
+        files = copy.deepcopy(tool())
+        owner, key = draw.choice(list(places(draw.choice(list(files.values())))))
+        owner[key] = draw.choice([None, "x", "", -1, 1e308, True, [], {}, [[1]], {"a": {}}])
+        try:
+            assert read(write(tmp_path, files))["score"].notna().any()
+        except InputError:
+            refused += 1
+    assert refused < 15
+
+
+ROW = {"model": "a", "task": "t", "score": 1}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [ROW | {"instruction": "q", "preference": 1, "annotator": "j"}],
+        [ROW | {"total_instances": 5, "resolved_ids": ["a"]}],
+        [ROW | {"promptIdx": 0, "testIdx": 0, "testCase": "q", "provider": "p"}],
+        [ROW | {"evaluation_id": 1, "model_id": "a", "sample_id": 1, "index": 0, "target": "x"}],
+        {"version": 3, "evalId": "e", "results": [ROW]},
+        {"task_name": "t", "scores": {"a": 1, "b": 0}},
+        {"testCases": [ROW]},
+        {"dataset_name": ["t"], "model_name": ["a"], "metrics": [1]},
+        {"evaluation_id": "e", "evaluation_results": [ROW]},
+    ],
+)
+def test_a_plain_table_is_no_log(tmp_path, table):
+    opening = Opening(write(tmp_path, {"t.json": table}) / "t.json")
+    assert not any(reader.role_of(opening) for reader in READERS)
+
+
+@pytest.mark.parametrize(
+    ("path", "options", "expected"),
+    [
+        ("mteb/*/*/Banking77*", {}, [0.706396, 0.800422]),
+        ("mteb/*/*/SciFact.json", {}, [0.67585, 0.64508]),
+        ("mteb/intfloat*/*/STS17.json", {}, [0.805401]),
+        ("mteb/sentence*/*/STS17.json", {}, [0.364438]),
+        ("swebench", {}, [3 / 300, 4 / 300, 1]),
+        ("evalscope", {"tasks": "ifeval"}, [0.9, 0.8]),
+        ("evalscope", {"metric": "inst_level_strict"}, [29 / 30, 26 / 30]),
+        ("evalscope", {"tasks": "gsm8k"}, [1, 1]),
+        ("every_eval_ever/aggregate", {"models": ["anthropic/*", "openai/*"]}, [0.674, 0.6342]),
+        ("every_eval_ever/instances", {}, [0.3, 0.1]),
+    ],
+)
+def test_public_files_give_their_published_scores(data, path, options, expected):
+    results = read(data / "formats" / path, **options)
+    assert results.groupby("model")["score"].mean().tolist() == pytest.approx(expected, abs=1e-6)
