@@ -60,7 +60,7 @@ def read_logs(files: list[Path], notes: Notes) -> tuple[list[pd.DataFrame], list
     unusable: list[UnusableLog] = []
     for log in logs:
         try:
-            runs += log.read(notes)
+            runs += map(_named, log.read(notes))
         except UnusableLog as error:
             unusable.append(error)
     if unusable and not runs:
@@ -70,6 +70,12 @@ def read_logs(files: list[Path], notes: Notes) -> tuple[list[pd.DataFrame], list
     for left_out in unusable:
         notes.warn(f"Left out {left_out.file}: {left_out.cause}.")
     return [merge_runs(runs, notes)] if runs else [], other_files
+
+
+def _named(run: Run) -> Run:
+    if not (run.model.strip() and run.task.strip()):
+        raise InputError("the name of its model or task is empty", "Fill it in", run.file)
+    return run
 
 
 def companions(files: list[Path]) -> list[Path]:

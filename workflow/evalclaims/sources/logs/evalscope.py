@@ -163,7 +163,11 @@ def _sample(record: dict[str, Any], subset: str) -> Sample:
 
 def _rows(metric: dict[str, Any], samples: list[Sample], notes: Notes) -> list[Row]:
     name = _name(metric)
-    stated = {"metric": name, "score": number_or_nan(metric["score"]), "n": float(metric["num"])}
+    stated: Row = {
+        "metric": name,
+        "score": number_or_nan(metric["score"]),
+        "n": float(metric["num"]),
+    }
     known = [values[name] for _, values in samples if not math.isnan(values.get(name, math.nan))]
     called_mean = "identity" in metric or metric["name"].startswith("mean_")
     if not known or not (called_mean or abs(fmean(known) - stated["score"]) < _ROUNDING):
