@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import reading
 from scale import print_table
 from workloads import ITEMS, MODELS, item_scores, seconds, votes
 
@@ -82,6 +83,8 @@ def main():
     print()
     with tempfile.TemporaryDirectory() as folder:
         print_table(Path(folder))
+        print()
+        reading.print_table(Path(folder))
 
 
 if __name__ == "__main__":

@@ -41,5 +41,6 @@ def test_one_entry_adds_a_tool_with_its_companion_files(tmp_path, monkeypatch):
 
 
 def test_the_packages_of_rare_formats_are_not_imported_up_front():
-    code = "import sys, evalclaims.sources.read; print({'openpyxl', 'zstandard'} & {*sys.modules})"
+    code = "import sys, evalclaims.sources.read;"
+    code += "print({'openpyxl', 'lxml', 'zstandard'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -95,7 +95,7 @@ def test_workbooks(tmp_path):
         ("model,a,b,blend\nA,10,20,15\nB,30,50,40\nC,5,8,6.5\n", "'blend' equals the mean"),
         ("model,pos,a\nA,1,0.9\nB,2,0.8\nC,3,0.7\n", "'pos' counts like a rank"),
         ("model,score,a,b\nA,0.5,0.4,0.6\n", "unclear whether the scores"),
-        ("model,a,b\nA,0.5*,0.4\nB,0.6*,0.1\n", r"'0.5\*' is not a finite number"),
+        ("model,a,b\nA,<0.5,0.4\nB,<0.6,0.1\n", "'<0.5' is not a finite number"),
         ("model,item,pred,gold\nA,1,B,1\n", "no prediction .* is any of the labels"),
         ('{"model": "A", "score": 1}\n{"model": "B", "sco', "line 2: it is not valid JSON"),
         ("[" * 100_000, "nested too deeply"),

@@ -29,6 +29,9 @@ _VALUES = {
     "level": "item or task: use a log's samples, or the scores it states",
     "threshold": "the probability from which a prediction counts as the label 1",
     "sheet": "the sheet of a workbook",
+    "table": "a document's table, by its number or by words of its caption",
+    "records": "the path to the records in JSON, such as data.rows or 'results.{model}.{task}'",
+    "spread": "what follows ± in a cell: stderr or ci95",
     "decimal": "the decimal mark, . or ,",
     "encoding": "the encoding of text files",
 }

@@ -4,7 +4,7 @@ KEY = ("model", "pipeline", "replicate", "split", "task", "item", "repeat")
 TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "question", "family")
 # What it took to get a row's score, in the source's own units.
 USAGE = ("cost", "latency", "input_tokens", "output_tokens")
-NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "size", "has_image", *USAGE)
+NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "spread", "size", "has_image", *USAGE)
 FACTOR_PREFIX = "factor_"
 # What it takes to state a pipeline in full.
 CARD_PARTS = ("prompt", "shots", "tools", "decoding", "extraction", "judge")

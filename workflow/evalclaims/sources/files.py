@@ -13,7 +13,8 @@ from typing import IO, Any, cast
 from evalclaims.errors import InputError
 
 # docs/inputs.md states these limits.
-MOST_BYTES = 2 << 30  # of a file that is read whole, once decompressed
+MOST_BYTES = 512 << 20  # of a file that is read whole, once decompressed
+MOST_VALUES = 12_000_000  # in such a file: each becomes a Python object
 MOST_EXPANSION = 200  # decompressed size over compressed size...
 ALWAYS_ALLOWED = 128 << 20  # ...beyond this many bytes
 _CHUNK = 8 << 20
@@ -25,14 +26,17 @@ _BOMS = (
 )
 
 
+def is_gzip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"\x1f\x8b"
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, decompressing it if its content is gzip."""
     try:
         with path.open("rb") as raw:
-            zipped = raw.read(2) == b"\x1f\x8b"
-            raw.seek(0)
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if zipped else raw
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if is_gzip(path) else raw
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"it cannot be read ({error})", "Check that it is complete and readable", path
@@ -49,7 +53,17 @@ def check_size(size: int, path: Path, *, streamed: bool = False) -> None:
         )
     if size > MOST_BYTES and not streamed:
         raise InputError(
-            f"it holds more than {MOST_BYTES >> 30} GiB", "Save it as Parquet, or split it", path
+            f"it holds more than {MOST_BYTES >> 20} MiB, and cannot be streamed",
+            "Save it as Parquet, as JSON Lines or as regular UTF-8 CSV, or split it",
+            path,
+        )
+
+
+def check_values(text: str | bytes, path: Path) -> None:
+    """Refuse JSON with too many values to hold. Its commas are a bound on their number."""
+    if (text.count(",") if isinstance(text, str) else text.count(b",")) > MOST_VALUES:
+        raise InputError(
+            f"the JSON has over {MOST_VALUES:,} values", "Save it as JSON Lines, or split it", path
         )
 
 
@@ -91,6 +105,8 @@ def unicode_encoding(start: bytes) -> str:
 
 def parse_json(text: str | bytes, path: Path, place: str | None = None) -> Any:
     """One JSON value. Bytes may be UTF-8, UTF-16 or UTF-32."""
+    if len(text) > MOST_VALUES:
+        check_values(text, path)
     try:
         return json.loads(text)
     except RecursionError:
@@ -121,3 +137,17 @@ def json_lines(path: Path) -> Iterator[tuple[int, Any]]:
                 )
             if line.strip():
                 yield number, parse_json(line, path, f"line {number}")
+
+
+def line_blocks(path: Path, size: int) -> Iterator[list[bytes]]:
+    """Stream a file as lists of whole lines, of about `size` bytes each."""
+    total = 0
+    with opened(path) as file:
+        while block := file.read(size):
+            rest = file.readline(ALWAYS_ALLOWED + 1)
+            if len(rest) > ALWAYS_ALLOWED:
+                cause = f"a line is longer than {ALWAYS_ALLOWED >> 20} MiB"
+                raise InputError(cause, "Write one record on each line", path)
+            total += len(block) + len(rest)
+            check_size(total, path, streamed=True)
+            yield (block + rest).splitlines()

@@ -46,6 +46,9 @@ class ReadOptions(Strict):
     groups: dict[str, Names] = Field(default_factory=dict)
     level: Literal["item", "task"] | None = None
     sheet: str | None = None
+    table: int | str | None = None
+    records: str | None = None
+    spread: Literal["stderr", "ci95"] | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
 
@@ -97,6 +100,7 @@ class VoteOptions(ReadOptions):
     @model_validator(mode="after")
     def _for_votes(self) -> Self:
         usable = {"path", "columns", "where", "exclude", "aliases", "sheet", "encoding"}
+        usable |= {"table", "records"}
         if others := self.model_fields_set - usable:
             raise InputError(f"{listing(sorted(others))} does not apply to votes", "Remove it")
         for name, theirs in self.columns.items():

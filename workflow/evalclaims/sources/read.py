@@ -30,7 +30,7 @@ from evalclaims.sources.tables import cells
 from evalclaims.sources.tables.rows import filtered, read_rows
 
 # In a folder, files with other endings (a licence, a script, a picture) are passed over.
-TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".xlsx")
+TABLE_SUFFIXES = tuple(".csv .tsv .parquet .pq .jsonl .ndjson .json .xlsx .xls .ods".split())
 _SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
 
 
@@ -39,7 +39,7 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
 
     The options are columns, constants, where, exclude, tasks, models, metric, scale,
     lower_is_better, missing, threshold, no_flaw, aliases, groups, level, sheet,
-    decimal and encoding (docs/inputs.md).
+    table, records, spread, decimal and encoding (docs/inputs.md).
     `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
     If `attrs["lower_is_better"]`, the scores are negated.
     """

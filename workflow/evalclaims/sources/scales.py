@@ -29,8 +29,8 @@ def rescale(rows: pd.DataFrame, scale: Scale | dict[str, Scale] | None) -> pd.Da
             chosen &= score > 1
         named = {"percent": 100, "mixed": 100, "fraction": 1, "raw": 1}
         divisor[chosen] = named[stated] if isinstance(stated, str) else stated
-    stderr = {"stderr": rows["stderr"] / divisor} if "stderr" in rows else {}
-    return rows.assign(score=score / divisor, **stderr)
+    errors = {name: rows[name] / divisor for name in ("stderr", "spread") if name in rows}
+    return rows.assign(score=score / divisor, **errors)
 
 
 def _rows_of(rows: pd.DataFrame, pattern: str) -> np.ndarray:

@@ -35,7 +35,8 @@ _TALLIES = (("wins_b", "ties", "wins_a"), ("winner_model_b", "winner_tie", "winn
 def read_votes(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     """Read files or a DataFrame into model_a, model_b and winner, with count and cluster if given.
 
-    The options are columns, where, exclude, aliases, sheet and encoding (docs/ratings.md).
+    The options are columns, where, exclude, aliases, sheet, table, records and encoding
+    (docs/ratings.md).
     """
     if isinstance(path, pd.DataFrame):
         votes = read_vote_frame(path, validated(VoteOptions, options, "read_votes"))

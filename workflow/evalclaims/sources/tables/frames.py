@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from evalclaims.errors import InputError
-from evalclaims.sources.tables.grids import column_names
+from evalclaims.sources.tables.header_rows import column_names
 
 # Stands for the file's name in messages.
 FRAME = Path("DataFrame")

@@ -17,6 +17,7 @@ from evalclaims.sources.tables import cells, measures, wide
 from evalclaims.sources.tables.frames import FRAME, frame_grid
 from evalclaims.sources.tables.grids import read_grid
 from evalclaims.sources.tables.headers import METRICS, find_column, is_familiar, plain, recognise
+from evalclaims.sources.tables.spreads import with_spread
 from evalclaims.sources.tables.trials import from_trials
 
 Mapped = dict[str, list[str]]
@@ -136,6 +137,7 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
             parts.append(part.assign(prediction=cells.as_text(grid[name])))
         else:
             score, percent = cells.as_numbers(grid[name], decimal)
+            part = with_spread(part, grid[name], decimal, options, notes)
             parts.append(part.assign(score=score, **{"@%": percent}))
     return stack(parts)
 
