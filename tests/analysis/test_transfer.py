@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 from evalclaims import InputError, read, transfer
-from evalclaims.analyses.transfer.correlations import MEASURES, _jackknife
+from evalclaims.analyses.transfer.correlations import _jackknife
+from evalclaims.analyses.transfer.measures import MEASURES
 from tables import long
 
 

@@ -10,7 +10,7 @@ BLOCK = 500_000
 
 def divide(top: np.ndarray | float, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
     """Division that gives `otherwise` where there is nothing to divide by."""
-    out = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, float)
+    out = np.full(np.broadcast(top, bottom).shape, otherwise, float)
     return np.divide(top, bottom, out=out, where=bottom != 0)
 
 

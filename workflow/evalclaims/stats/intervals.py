@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from evalclaims.data.arrays import divide
@@ -133,7 +134,13 @@ def too_few(estimate: Estimate, bounded: np.ndarray | bool) -> np.ndarray:
 def mcnemar(only_a: np.ndarray, only_b: np.ndarray) -> np.ndarray:
     """Exact two-sided p-values from the counts of items that only one of two systems got right."""
     fewer, more = np.minimum(only_a, only_b), np.maximum(only_a, only_b)
-    return np.where(more == fewer, 1, np.minimum(1, 2 * special.betainc(more, fewer + 1, 0.5)))
+    # The tail is slow to compute, and many pairs share their counts.
+    base = np.nanmax(more, initial=0) + 1
+    keys = np.ravel(more * base + fewer)
+    at, distinct = pd.factorize(keys, use_na_sentinel=False, size_hint=1024)
+    more, fewer = np.divmod(distinct, base)
+    p = np.where(more == fewer, 1, np.minimum(1, 2 * special.betainc(more, fewer + 1, 0.5)))
+    return p[at].reshape(np.shape(only_a))
 
 
 def mcnemar_interval(

@@ -39,7 +39,10 @@ def points_of(tally: np.ndarray) -> np.ndarray:
 
 def components(points: np.ndarray) -> np.ndarray:
     """Gaps are finite only among models that can each be reached from the others by wins."""
-    labels = connected_components(points > 0, connection="strong")[1]
+    arrows = points > 0
+    if len(arrows) > 1 and all(way[way[0]].any(axis=0).all() for way in (arrows, arrows.T)):
+        return np.zeros(len(arrows), int)  # all are two wins from the first model, both ways
+    labels = connected_components(arrows, connection="strong")[1]
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
@@ -50,6 +53,29 @@ def fit(points: np.ndarray) -> Fit:
         strength[inside], done = _newton(points[np.ix_(inside, inside)])
         converged &= done
     return Fit(strength, component, converged)
+
+
+def inverse_information(points: np.ndarray, strength: np.ndarray) -> np.ndarray:
+    p = expit(strength[:, None] - strength)
+    return _inverse(_laplacian((points + points.T) * p * p.T))
+
+
+def refit(points: np.ndarray, strength: np.ndarray, inverse: np.ndarray) -> Fit:
+    """`fit`, from the strengths and the inverse information of nearly the same votes.
+
+    Newton's steps keep that one inverse. Unless each is under half the last, it starts afresh.
+    """
+    component, games, wins, last = components(points), points + points.T, points.sum(axis=1), 2.0
+    while not component.any() and np.ptp(strength) < 100:
+        odds = np.exp(strength)
+        step = inverse @ (wins - odds * (games / (odds[:, None] + odds)).sum(axis=1))
+        strength, size = strength + step, np.abs(step).max()
+        if size < 1e-11:
+            return Fit(strength - strength.mean(), component, True)
+        if not size < last / 2:
+            break
+        last = size
+    return fit(points)
 
 
 def _newton(points: np.ndarray) -> tuple[np.ndarray, bool]:

@@ -31,10 +31,14 @@ def pool_changes(
         reason = "Changing the pool needs three models with ratings that can be compared."
         return skipped(COLUMNS, reason), skipped(REVERSAL_COLUMNS, reason)
     points, rating = points[np.ix_(order, order)], np.round(before.rating[order], 6)
+    strength = before.strength[order]
+    inverse = bt.inverse_information(points, strength)
     models, tables, reversals = coded.models[order], [], []
     for change, opponent, k, presence in _pools(rating, top, copies):
         kept = np.flatnonzero(presence)
-        fit = bt.fit((points * presence * presence[:, None])[np.ix_(kept, kept)])
+        times = presence[kept]
+        pool, nearby = (matrix[kept][:, kept] for matrix in (points, inverse))
+        fit = bt.refit(pool * times * times[:, None], strength[kept], nearby / times)
         kept, rank = kept[fit.ranked], rating_ranks(fit)[fit.ranked]
         old, new = rating[kept], np.round(fit.rating[fit.ranked], 6)
         keys = {

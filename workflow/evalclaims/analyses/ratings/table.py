@@ -6,18 +6,15 @@ from scipy import special
 
 from evalclaims.analyses.ratings import bradley_terry as bt
 from evalclaims.analyses.ratings.facts import RatingFacts
+from evalclaims.analyses.ratings.resamples import degenerate_share
 from evalclaims.data.arrays import divide
 from evalclaims.data.votes import Votes
 from evalclaims.errors import listing
-from evalclaims.seeds import stream
 from evalclaims.stats.intervals import alpha_of
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.ranks import tied_ranks
 
-RESAMPLES = 1000
 FEWEST_UNITS = 10
-# A resample loses all of this many votes or clusters once in 500 million.
-_SURE = 20
 
 
 def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> pd.DataFrame:
@@ -38,7 +35,7 @@ def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> 
             coded, tally, fit, inside, alpha
         )
         wins[inside], losses[inside] = decided.sum(axis=1), decided.sum(axis=0)
-        degenerate[inside] = _degenerate_share(coded, points, inside, seed)
+        degenerate[inside] = degenerate_share(coded, points, inside, seed)
     reach, ranked = bt.ELO * special.stdtrit(df, 1 - alpha / 2) * stderr, fit.ranked
     table = pd.DataFrame(
         {
@@ -98,40 +95,6 @@ def _errors(
     decided[a, b], decided[b, a] = significant & (gap > 0), significant & (gap < 0)
     stderr = np.sqrt(np.max([c.diagonal() for c in covariances], axis=0))
     return np.where(units > 1, stderr, np.nan), df, effective, decided
-
-
-def _degenerate_share(votes: Votes, points: np.ndarray, inside: np.ndarray, seed: int) -> float:
-    """How often a bootstrap of a component's votes, or clusters, would split it."""
-    size, position = int(inside.sum()), np.cumsum(inside) - 1
-    if votes.cluster is None and not bt.components(points[np.ix_(inside, inside)] >= _SURE).any():
-        return 0.0
-    used = inside[votes.a] & inside[votes.b] & (votes.a != votes.b) & (votes.count > 0)
-    a, b, halves = position[votes.a[used]], position[votes.b[used]], votes.halves[used]
-    if votes.cluster is None:
-        unit = pd.factorize((a * size + b) * 3 + halves, sort=True)[0]
-        weight = np.bincount(unit, votes.count[used])
-    else:
-        unit = pd.factorize(votes.cluster[used], sort=True)[0]
-        weight = np.ones(unit.max() + 1)
-    # An arrow runs from a model to one that it beat or tied, and lasts while a unit shows it.
-    arrow = np.r_[(a * size + b)[halves > 0], (b * size + a)[halves < 2]]
-    owner = np.r_[unit[halves > 0], unit[halves < 2]]
-    owner, arrow = np.divmod(pd.unique(owner * size * size + arrow), size * size)
-
-    def splits(strong: np.ndarray) -> bool:
-        return bool(bt.components(strong.reshape(size, size)).any())
-
-    sure = np.bincount(arrow, weight[owner], size * size) >= _SURE
-    if not splits(sure):
-        return 0.0
-    owner, arrow = owner[~sure[arrow]], arrow[~sure[arrow]]
-    doubtful, owner = np.unique(owner, return_inverse=True)
-    rng, chances = stream(seed, "ratings"), np.r_[weight[doubtful] / weight.sum(), 0]
-    split = 0
-    for _ in range(RESAMPLES):
-        drawn = rng.multinomial(int(weight.sum()), chances)[owner] > 0
-        split += splits(sure | (np.bincount(arrow[drawn], minlength=size * size) > 0))
-    return split / RESAMPLES
 
 
 def _note(row: pd.Series, fit: bt.Fit) -> str | None:

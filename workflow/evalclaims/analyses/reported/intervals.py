@@ -5,7 +5,8 @@ import pandas as pd
 from scipy import special
 
 from evalclaims.analyses.reported.facts import ReportedFacts
-from evalclaims.analyses.transfer.correlations import MEASURES, fisher_interval, normal_variance
+from evalclaims.analyses.transfer.correlations import fisher_interval, normal_variance
+from evalclaims.analyses.transfer.measures import MEASURES
 
 LABEL = "reported, not measured"
 

@@ -1,11 +1,11 @@
 """Correlations between two scores of the same models, with intervals and a noise ceiling."""
 
 import numpy as np
-from scipy import sparse, special, stats
+from scipy import sparse, special
 
+from evalclaims.analyses.transfer.measures import MEASURES
 from evalclaims.data.arrays import divide
 
-MEASURES = {"kendall": stats.kendalltau, "spearman": stats.spearmanr, "pearson": stats.pearsonr}
 # The expected tau is a mean over pairs, for which this many evenly spaced models are plenty.
 _CEILING_MODELS = 300
 
@@ -54,8 +54,10 @@ def _fisher(r: np.ndarray | float, n: int) -> np.ndarray:
 
 def _jackknife(x: np.ndarray, y: np.ndarray, family: np.ndarray) -> dict[str, np.ndarray]:
     """Each measure with each family left out in turn."""
-    member = sparse.csr_array((np.ones(len(x), np.float32), (family, np.arange(len(x)))))
-    kept = member.toarray() == 0
+    kept = family != np.arange(family.max() + 1)[:, None]
+    member = (~kept).astype(np.float32)
+    if len(x) > 200:  # below that, a sparse matrix costs more to set up than it saves
+        member = sparse.csr_array(member)
     sx, sy = ((v > v[:, None]).astype(np.float32) - (v < v[:, None]) for v in (x, y))
 
     def over_kept_pairs(pairs: np.ndarray) -> np.ndarray:
@@ -80,11 +82,11 @@ def noise_ceiling(x: np.ndarray, y: np.ndarray, x_error: float, y_error: float) 
     """The correlations to expect if true scores agreed perfectly, given the error variances."""
     reliability = np.maximum(1 - np.array([x_error / x.var(ddof=1), y_error / y.var(ddof=1)]), 0)
     steps = np.linspace(0, 1, min(len(x), _CEILING_MODELS))
-    first, second = np.triu_indices(len(steps), 1)
+    first, second = np.nonzero(steps[:, None] < steps)
     agreement = np.ones(len(first))
     for values, error, share in zip((x, y), (x_error, y_error), reliability, strict=True):
         # Errors spread the scores, so shrinking them gives gaps like the true ones.
-        true = np.sqrt(share) * np.quantile(values, steps)
+        true = np.sqrt(share) * np.interp(steps, np.linspace(0, 1, len(values)), np.sort(values))
         gaps = true[second] - true[first]
         agreement *= 1 if error == 0 else special.erf(gaps / (2 * np.sqrt(error)))
     return {"kendall_ceiling": agreement.mean(), "pearson_ceiling": np.sqrt(reliability.prod())}

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from evalclaims.analyses.transfer.correlations import MEASURES, correlations, noise_ceiling
+from evalclaims.analyses.transfer.correlations import correlations, noise_ceiling
 from evalclaims.analyses.transfer.facts import TransferFacts
+from evalclaims.analyses.transfer.measures import MEASURES, kendall, rank_span
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.stats.covariance import own_variances
@@ -146,14 +146,22 @@ def transfer_tables(
     sample = replace(sample, mix=task_mix(pool, weighting))
     average: Callable[[Tasks], _Average] = cache(partial(_average, sample))
     source = frozenset().union(*_task_sets(pool.tasks, sources, "sources").values())
-    systems = pool.systems.assign(name=pool.names)
+    systems, names = pool.systems, np.asarray(pool.names, object)
     # A model's pipelines belong together, whether or not it has a family.
-    systems["unit"] = systems.get("family", systems["model"]).fillna(systems["model"])
+    unit = pd.factorize(systems.get("family", systems["model"]).fillna(systems["model"]))[0]
+
+    @cache
+    def agreement(pair: frozenset[Tasks]) -> dict[str, Any]:
+        first, second = sorted(pair, key=sorted)
+        return _agreement(average(first), average(second), unit, alpha)
+
     rows, points = [], []
     for target, tasks in _task_sets(pool.tasks, targets, "targets").items():
         for level, name, predictors in _levels(pool.tasks, source, tasks):
             x, y = average(predictors), average(tasks)
-            cell = _cell(x, y, systems, top_k, alpha)
+            cell = _cell(x, y, names, unit, top_k)
+            if "note" not in cell:
+                cell |= agreement(frozenset([predictors, tasks]))
             rows.append({"source": name, "target": target, "level": level, **cell})
             if level == AVERAGE:
                 both = {"source_score": x.score, "target_score": y.score}
@@ -177,15 +185,15 @@ def transfer_tables(
 
 
 def _cell(
-    source: _Average, target: _Average, systems: pd.DataFrame, top_k: int, alpha: float
+    source: _Average, target: _Average, names: np.ndarray, unit: np.ndarray, top_k: int
 ) -> dict[str, Any]:
+    """All but the correlations, with a note if there can be none."""
     both = ~np.isnan(source.score) & ~np.isnan(target.score)
-    x, y, names = source.score[both], target.score[both], systems["name"].to_numpy()
-    family, units = pd.factorize(systems["unit"].to_numpy()[both])
+    x, y = source.score[both], target.score[both]
     cell: dict[str, Any] = {
         "n_models": len(x),
         "left_out": list(names[~both]),
-        "too_few": len(units) < FEWEST_UNITS,
+        "too_few": len(set(unit[both])) < FEWEST_UNITS,
         **(_choice(x, y, names[both], top_k) if len(x) else {}),
     }
     if len(x) < 3:
@@ -193,17 +201,26 @@ def _cell(
     if np.ptp(x) == 0 or np.ptp(y) == 0:
         side = "source" if np.ptp(x) == 0 else "target"
         return cell | {"note": f"No correlation: the {side} score is constant."}
-    if cell["too_few"]:
-        cell["note"] = "Too few independent models: the intervals may be too narrow."
-    errors = (pd.Series(side.variance[both]).mean() for side in (source, target))
-    return cell | correlations(x, y, family, alpha) | noise_ceiling(x, y, *errors)
+    return cell
+
+
+def _agreement(first: _Average, second: _Average, unit: np.ndarray, alpha: float) -> dict[str, Any]:
+    """The correlations, which are the same whichever side is the source."""
+    both = ~np.isnan(first.score) & ~np.isnan(second.score)
+    x, y, (family, units) = first.score[both], second.score[both], pd.factorize(unit[both])
+    known = (side.variance[both & ~np.isnan(side.variance)] for side in (first, second))
+    errors = (variance.mean() if len(variance) else np.nan for variance in known)
+    found: dict[str, Any] = correlations(x, y, family, alpha) | noise_ceiling(x, y, *errors)
+    if len(units) < FEWEST_UNITS:
+        found["note"] = "Too few independent models: the intervals may be too narrow."
+    return found
 
 
 def _choice(x: np.ndarray, y: np.ndarray, names: np.ndarray, top_k: int) -> dict[str, Any]:
     """What it costs to choose by `x`. Tied winners are averaged, as if one were drawn by lot."""
     winners, best = x == x.max(), y == y.max()
-    top = _in_top(x, top_k) > 0
-    varied = top.sum() > 2 and np.ptp(x[top]) > 0 and np.ptp(y[top]) > 0
+    share = _in_top(x, top_k)
+    top = share > 0
     return {
         "regret": (y.max() - y[winners]).mean(),
         "winner": ", ".join(names[winners]),
@@ -212,14 +229,14 @@ def _choice(x: np.ndarray, y: np.ndarray, names: np.ndarray, top_k: int) -> dict
         "best_score": y.max(),
         # Among models that tie on the source, the best on the target are tried last.
         "tries": (x > x[best].max()).sum() + ((x == x[best].max()) & ~best).sum() + 1,
-        "top_k_overlap": np.minimum(_in_top(x, top_k), _in_top(y, top_k)).sum() / top_k
+        "top_k_overlap": np.minimum(share, _in_top(y, top_k)).sum() / top_k
         if len(x) > top_k
         else np.nan,
-        "top_k_kendall": stats.kendalltau(x[top], y[top])[0] if varied else np.nan,
+        "top_k_kendall": kendall(x[top], y[top])[0] if top.sum() > 2 else np.nan,
     }
 
 
 def _in_top(score: np.ndarray, k: int) -> np.ndarray:
     """Each model's share of a place among the best k: those that tie at the edge split it."""
-    first, last = stats.rankdata(-score, "min"), stats.rankdata(-score, "max")
+    first, last = rank_span(-score)
     return np.clip((k - first + 1) / (last - first + 1), 0, 1)

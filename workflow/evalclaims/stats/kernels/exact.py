@@ -10,7 +10,8 @@ from evalclaims.stats.kernels.products import pair_products
 
 def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> Estimate:
     """Each pair's gap, from the numbers of items that just one of the two got right."""
-    values, (bottom, top) = scores.values, scores.marks
+    first = min(a.min(), b.min()) if len(a) else 0  # a strip of pairs needs no earlier system
+    values, (bottom, top), a, b = scores.values[first:], scores.marks, a - first, b - first
     # Single precision counts exactly up to 2^24, and multiplies twice as fast.
     kind = np.float32 if values.shape[1] < 2**24 else np.float64
     right, missing = (values == top).astype(kind), np.isnan(values)
@@ -22,7 +23,6 @@ def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> Estimate:
     else:
         totals = right @ np.ones(values.shape[1], kind)
         right_a, right_b, n = totals[a], totals[b], np.full(len(a), float(values.shape[1]))
-    only_a, only_b = (right_a - both).astype(float), (right_b - both).astype(float)
-    gap, discordant = divide(only_a - only_b, n), only_a + only_b
+    gap, discordant = divide(right_a - right_b, n), (right_a - both) + (right_b - both)
     variance = divide(divide(discordant, n) - gap**2, n - 1)
     return Estimate.unweighted(gap * (top - bottom), variance * (top - bottom) ** 2, n)

@@ -4,6 +4,7 @@ import numpy as np
 
 from evalclaims.data.arrays import blocks
 from evalclaims.stats.estimates import Design, Estimate, sampled, stated
+from evalclaims.stats.kernels.clustered import clustered_pairs
 from evalclaims.stats.kernels.complete import complete_pairs
 from evalclaims.stats.kernels.exact import exact_pairs
 from evalclaims.stats.kernels.ragged import ragged_pairs
@@ -38,6 +39,8 @@ def sampled_pairs(values: np.ndarray, design: Design, a: np.ndarray, b: np.ndarr
         for block in blocks(len(rest), len(design.starts) // 16):
             at = rest[block]
             estimate.fill(at, ragged_pairs(values, design, a[at], b[at]))
+    elif dense and len(rest) > len(values) ** 2 / 16:  # it computes whole strips of pairs
+        estimate.fill(rest, clustered_pairs(values, design, a[rest], b[rest]))
     else:
         for block in blocks(len(rest), values.shape[1]):
             at = rest[block]
