@@ -216,3 +216,12 @@ def test_the_read_command_shows_and_writes_the_table(tmp_path, capsys, name):
     for text in ("taken as tasks", "Direction: lower is better for speech ↓", "Scale:", "5 of 6"):
         assert text in shown
     assert means(read(out)) == {"oak": 38, "yew": 28}
+
+
+def test_rows_of_a_table_with_a_column_for_each_model(load):
+    text = "task,MAE,yew\na,60,40\nb,80,50\nParams (B),7,70\n"
+    assert means(load(text)) == {"MAE": 70, "yew": 45}
+    errors = text.replace("Params (B),7,70", "Mean WER,70,45")
+    with pytest.raises(InputError, match="Set `lower_is_better`"):
+        load(errors)
+    assert means(load(errors, lower_is_better=True)) == {"MAE": -70, "yew": -45}

@@ -152,6 +152,13 @@ def _warn_if_overruled(parts: pd.DataFrame, lower: bool, notes: Notes) -> None:
         )
 
 
+def direction_doubt(average: str, tasks: list[str]) -> InputError:
+    return InputError(
+        f"lower is better for {average!r}, so it may be for {listing(tasks, 3)} too",
+        "Set `lower_is_better` to true or false, or to a list of tasks",
+    )
+
+
 def all_negated(rows: pd.DataFrame, notes: Notes) -> bool:
     """Whether lower is better throughout. If only in part, say what the average then means."""
     if "@negated" not in rows:

@@ -3,8 +3,7 @@
 import re
 
 from evalclaims.data.metric_names import is_lower_better, is_metric, plain
-
-__all__ = ["error_stem", "is_lower_better", "is_metadata", "is_summary", "plain"]
+from evalclaims.data.schema import USAGE
 
 SUMMARIES = frozenset({"average", "avg", "mean", "overall", "total"})
 _STATISTICS = SUMMARIES | {"median", "geomean", "rank", "ranking", "std", "stdev", "wins"}
@@ -22,6 +21,7 @@ _FILLERS = set(
     "model models data pretraining training active num number of in per b m t k usd kg "
     "base games samples examples questions items".split()
 )
+_PROPERTIES = set("params parameters flops cost price latency tokens stderr standard n".split())
 _ERROR = re.compile(r"(^|_)(stderr|std_?err(or)?|standard_error|sem?)(_|$)")
 
 
@@ -40,6 +40,19 @@ def is_summary(name: str) -> bool:
 
 def hints_at_summary(name: str) -> bool:
     return bool(SUMMARIES.intersection(_words(name)))
+
+
+def averages_errors(name: str) -> bool:
+    """Whether a summary says that lower is better for what it averages: "Average WER"."""
+    of_others = {"rank", "ranking", *USAGE}.intersection(_words(name))
+    metric = " ".join(word for word in _words(name) if word not in SUMMARIES)
+    lower = is_lower_better(name) or is_lower_better(metric)
+    return hints_at_summary(name) and is_summary(name) and not of_others and bool(lower)
+
+
+def is_property(name: str) -> bool:
+    """Metadata that no task is named like. "id", "se" and "date" may be languages or topics."""
+    return is_metadata(name) and bool(_PROPERTIES.intersection(_words(name)))
 
 
 def is_metadata(name: str) -> bool:

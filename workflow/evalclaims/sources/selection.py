@@ -5,7 +5,16 @@ import pandas as pd
 from evalclaims.data import table
 from evalclaims.data.codes import distinct, encode
 from evalclaims.errors import InputError, listing, require_known
-from evalclaims.sources.meaning import SUMMARIES, hints_at_summary, is_summary, plain
+from evalclaims.sources.direction import direction_doubt
+from evalclaims.sources.meaning import (
+    SUMMARIES,
+    averages_errors,
+    hints_at_summary,
+    is_lower_better,
+    is_property,
+    is_summary,
+    plain,
+)
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions, matching
 
@@ -27,13 +36,14 @@ def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataF
                     require_known(pattern, names, column, f"{column}s")
         else:
             keep = _without_summaries(names, column, "item" in rows, notes) or names
+        if column == "task" and options.lower_is_better is None and "metric" not in rows:
+            _ask_for_direction(names, keep)
         if dropped := sorted(set(names) - set(keep)):
             if patterns:
                 notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
             else:
-                notes.warn(
-                    f"Left out the {column} {listing(dropped)}, which summarises the others."
-                )
+                why = "summarises the others" if all(map(is_summary, dropped)) else "is no score"
+                notes.warn(f"Left out the {column} {listing(dropped)}, which {why}.")
             rows = rows[~rows[column].isin(dropped)]
     return rows
 
@@ -41,13 +51,21 @@ def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataF
 def _without_summaries(names: list[str], column: str, has_items: bool, notes: Notes) -> list[str]:
     if has_items:  # a task with items may be about medians or ranks
         return [name for name in names if len(name) > 12 or plain(name) not in SUMMARIES]
-    keep = [name for name in names if not is_summary(name)]
+    keep = [n for n in names if not (is_summary(n) or (column == "task" and is_property(n)))]
     if column == "task" and 0 < len(doubtful := list(filter(hints_at_summary, keep))) < len(keep):
         notes.warn(
             f"{listing(doubtful)} is named like a summary, but counts as a task. "
             "If it is one, list the real tasks in `tasks`."
         )
     return keep
+
+
+def _ask_for_direction(names: list[str], keep: list[str]) -> None:
+    """A row such as "Average WER" may be all that says what the tasks measure."""
+    averages = [name for name in names if name not in keep and averages_errors(name)]
+    unknown = [name for name in keep if is_lower_better(name) is None]
+    if averages and unknown:
+        raise direction_doubt(averages[0], unknown)
 
 
 def grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:

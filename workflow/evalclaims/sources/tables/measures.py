@@ -3,9 +3,13 @@
 import pandas as pd
 
 from evalclaims.data.metric_names import is_lower_better, is_metric, plain
-from evalclaims.data.schema import USAGE
 from evalclaims.errors import InputError, listing
-from evalclaims.sources.meaning import error_stem, hints_at_summary, is_metadata, is_summary
+from evalclaims.sources.direction import direction_doubt
+from evalclaims.sources.meaning import (
+    averages_errors,
+    error_stem,
+    is_metadata,
+)
 from evalclaims.sources.tables.cells import as_numbers, column_kind
 from evalclaims.sources.tables.headers import METRICS
 
@@ -13,9 +17,11 @@ from evalclaims.sources.tables.headers import METRICS
 _ROUNDING = 0.02
 
 
-def lone_metric(grid: pd.DataFrame, free: list[str]) -> list[str]:
+def lone_metric(grid: pd.DataFrame, free: list[str], has_model: bool) -> list[str]:
     """The only column of a long table that can be the score, if it is named like a metric."""
     numeric = [n for n in free if not is_metadata(n) and column_kind(grid[n]) == "numbers"]
+    if not has_model and not all(map(is_metric, numeric)):
+        return []  # a column for each model, and one may be called MAE
     known = [name for name in numeric if is_lower_better(name) is not None]
     if known and len(numeric) > 1:
         raise _which_metric(known + [name for name in numeric if name not in known])
@@ -77,7 +83,7 @@ def measure(
     if across != "task" or all(is_lower_better(name) is not None for name in scored):
         return None
     # "Average WER" is often the only header that says what the tasks measure.
-    averages = [name for name in grid if name not in scored and _averages_errors(name)]
+    averages = [name for name in grid if name not in scored and averages_errors(name)]
     averages = [name for name in averages if column_kind(grid[name]) == "numbers"]
     if not averages:
         return None
@@ -87,16 +93,5 @@ def measure(
         if ((values[name] - mean).abs() <= _ROUNDING * mean.abs()).mean() > 0.5:
             return name
     if ask:
-        raise InputError(
-            f"lower is better for {averages[0]!r}, so it may be for {listing(scored, 3)} too",
-            "Set `lower_is_better` to true or false, or to a list of tasks",
-            place="header",
-        )
+        raise direction_doubt(averages[0], scored)
     return None
-
-
-def _averages_errors(name: str) -> bool:
-    of_others = {"rank", "ranking", *USAGE}.intersection(plain(name).split("_"))
-    metric = " ".join(word for word in name.replace("_", " ").split() if not is_summary(word))
-    lower = is_lower_better(name) or is_lower_better(metric)
-    return hints_at_summary(name) and is_summary(name) and not of_others and bool(lower)

@@ -223,7 +223,7 @@ def _layout(
         tasks = _wide(grid, free, options, "tasks", notes)
         measures.refuse_metrics_as_tasks(tasks, "stderr" in mapped)
         return "task", tasks
-    if ("model" in has or any(map(is_metric, free))) and (lone := measures.lone_metric(grid, free)):
+    if lone := measures.lone_metric(grid, free, "model" in has):
         return None if "metric" in has else "metric", lone
     if "model" not in has and {"task", "item", "question", "pipeline"} & has:
         return "model", _wide(grid, free, options, "models", notes)
