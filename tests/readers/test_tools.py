@@ -163,6 +163,13 @@ def test_promptfoo_repeats_and_cached_replies_in_json_lines(tmp_path):
     assert results["latency"].isna().tolist() == [False, True]
 
 
+def test_a_promptfoo_run_saved_in_both_formats_counts_once(tmp_path):
+    files = promptfoo()
+    lines = files["out.json"]["results"]["results"]
+    lines[0]["id"] = "12345678-1234-1234-1234-123456789abc"
+    assert len(read(write(tmp_path, files | {"out.jsonl": lines}))) == len(lines)
+
+
 def test_a_promptfoo_provider_listed_twice_is_two_models(tmp_path):
     results = read(write(tmp_path, promptfoo([("a", "p", "++"), ("a", "p", "--")])))
     assert means(results) == {"a #1": 1, "a #2": 0}

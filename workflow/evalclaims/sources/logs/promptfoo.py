@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evalclaims.sources.files import read_bytes
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
     FilesByRole,
@@ -34,6 +35,7 @@ from evalclaims.sources.notes import Notes
 
 HARNESS = "promptfoo"
 _ERROR = 2  # as a `failureReason`; 1 is a failed assertion
+_RANDOM_ID = re.compile(r"[0-9a-f-]{36}")
 _GENERATION = ("model", "temperature", "top_p", "max_tokens", "reasoning_effort")
 
 
@@ -75,7 +77,8 @@ def role_of(opening: Opening) -> str | None:
 
 def find_logs(files: FilesByRole) -> list[Log]:
     summaries = [Log([path], partial(read_summary, path)) for path in files["summary"]]
-    return summaries + [Log([path], partial(read_lines, path)) for path in files["lines"]]
+    lines = [Log([path], partial(read_lines, path, files["summary"])) for path in files["lines"]]
+    return summaries + lines
 
 
 def read_summary(path: Path, notes: Notes) -> list[Run]:
@@ -87,7 +90,14 @@ def read_summary(path: Path, notes: Notes) -> list[Run]:
         return _runs(results, log.get("config") or {}, summary.get("timestamp"), path, notes)
 
 
-def read_lines(path: Path, notes: Notes) -> list[Run]:
+def read_lines(path: Path, summaries: list[Path], notes: Notes) -> list[Run]:
+    """One evaluation may be saved in both formats. Its results then have the same random ids."""
+    with expecting(HARNESS, path):
+        first_id = next(records(path))[1].get("id")
+    for summary in summaries:
+        if _RANDOM_ID.fullmatch(str(first_id)) and first_id.encode() in read_bytes(summary):
+            notes.note(f"Left out {path}, a copy of {summary}.")
+            return []
     results = [_result(record, path, place) for place, record in records(path)]
     return _runs(results, {}, None, path, notes)
 

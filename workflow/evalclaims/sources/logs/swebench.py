@@ -46,7 +46,7 @@ def read(paths: list[Path], notes: Notes) -> list[Run]:
             report = load_json(path)
             rows = _rows(report, path, notes)
         runs.append(Run(path, model, HARNESS, as_frame(rows)))
-        instances[model] = frozenset(row.get("item") or row["n"] for row in rows)
+        instances[model] = frozenset(row.get("item", row.get("n")) for row in rows)
     if len(set(instances.values())) > 1:
         notes.warn(
             f"The SWE-bench reports of {listing(instances)} do not all cover the same instances. "
