@@ -149,7 +149,8 @@ def test_promptfoo_prompts_are_pipelines_and_only_errors_are_missing(tmp_path):
 
 
 def test_a_promptfoo_assertion_about_latency_is_better_when_it_holds(tmp_path):
-    assert not read(write(tmp_path, promptfoo()), metric="latency").attrs["lower_is_better"]
+    results = read(write(tmp_path, promptfoo()), metric="latency (higher is better)")
+    assert not results.attrs["lower_is_better"]
 
 
 def test_promptfoo_repeats_and_cached_replies_in_json_lines(tmp_path):
