@@ -168,6 +168,14 @@ def test_two_metrics_under_each_task_are_not_averaged(load):
     assert scores(load(content, tasks="* EM")) == {("oak", "law EM"): 10, ("oak", "math EM"): 30}
 
 
+def test_a_heading_covers_only_its_own_columns(load):
+    content = """<table><tr><td><td colspan=2>law<td><tr><td>model<td>US<td>UK<td>math
+        <tr><td>oak<td>10<td>20<td>45</table>"""
+    assert load(content)["task"].tolist() == ["law US", "law UK", "math"]
+    with pytest.raises(InputError, match="spreads has no heading"):
+        load(",,law,,math\nmodel,std,mean,std,mean\noak,0.5,62.5,1,41\n")
+
+
 def test_a_row_of_failures_is_no_header(load):
     with pytest.raises(InputError, match="'OOM' is not a finite number"):
         load("model,a,b\noak,OOM,OOM\nelm,0.5,0.4\nash,0.3,0.2\n")

@@ -82,5 +82,7 @@ def test_limits_are_refused_with_a_remedy(tmp_path, monkeypatch, stream):
     assert "over 200 cells" in outcome(path)
     stream()
     pd.testing.assert_series_equal(read(path)["score"], pd.DataFrame(ROWS)[2].rename("score"))
+    monkeypatch.setattr(streams, "MOST_SCORES", 149)
+    assert "over 149 scores" in outcome(path)
     monkeypatch.setattr(streams, "MOST_CELLS", 200)
     assert "save it as Parquet" in outcome(path)

@@ -13,7 +13,7 @@ from typing import IO, Any, cast
 from evalclaims.errors import InputError
 
 # docs/inputs.md states these limits.
-MOST_BYTES = 512 << 20  # of a file that is read whole, once decompressed
+MOST_BYTES = 384 << 20  # of a file that is read whole, once decompressed
 MOST_VALUES = 12_000_000  # in such a file: each becomes a Python object
 MOST_EXPANSION = 200  # decompressed size over compressed size...
 ALWAYS_ALLOWED = 128 << 20  # ...beyond this many bytes

@@ -42,17 +42,19 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
         codes, used = used_codes(column)
         if not used[:-1].all():
             codes = np.append(np.cumsum(used[:-1]) - 1, -1).astype(codes.dtype)[codes]
-        return codes, list(column.cat.categories[used[:-1]])
+        return codes, column.cat.categories[used[:-1]].tolist()
     if column.dtype == object and pd.api.types.infer_dtype(column) not in ("string", "floating"):
         # Lists cannot be hashed, and True would be taken for 1.
         column = column.map(
             lambda v: cell_text(v) if isinstance(v, list | set | np.ndarray | dict | bool) else v
         )
     codes, values = pd.factorize(column)
-    return codes, list(values)
+    return codes, values.tolist()
 
 
 def cell_text(value: Any) -> str | None:
+    if isinstance(value, str) and value.isascii():  # most cells, and by far the quickest
+        return value.replace("\r\n", "\n").strip() or None
     if isinstance(value, list | dict | np.ndarray):
         return json.dumps(value if isinstance(value, dict) else list(value), default=str)
     if isinstance(value, float) and value.is_integer():

@@ -1,7 +1,6 @@
 """The rows of CSV and its relatives, whatever the separator."""
 
 import csv
-import io
 import re
 from collections import Counter
 from itertools import islice
@@ -13,6 +12,8 @@ from evalclaims.sources import files
 from evalclaims.sources.tables.header_rows import Row
 from evalclaims.sources.tables.headers import is_familiar
 
+# A StringIO would copy the text at four bytes a character.
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _DECLARED = re.compile(r'"?sep=(.)"?(?=[\r\n])')
 
 
@@ -52,7 +53,7 @@ def _reader(text: str, delimiter: str, strict: bool = True) -> Any:
     if strict and re.search(r'" +[\r\n' + re.escape(delimiter) + "]", text):
         # Spaces after a closing quote are harmless, but the strict reader refuses them.
         strict = text.count('"') % 2 == 1
-    lines = io.StringIO(text, newline="")
+    lines = (line[0] for line in _LINE.finditer(text))
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from evalclaims.errors import InputError, NotResultsError
 from evalclaims.sources.tables.header_rows import Row, filled
 
-MOST_DOCUMENT_CHARACTERS = 8 << 20
+MOST_MIB = {"latex": 2, "markdown": 2, "html": 32}
 _SUFFIXES = {
     "latex": (".tex",),
     "markdown": (".md", ".markdown"),
@@ -36,8 +36,8 @@ def table_rows(text: str, markup: str, path: Path, wanted: int | str | None) -> 
     # Their parsers are slow to import, and few runs need them.
     from evalclaims.sources.tables import latex, web
 
-    if len(text) > MOST_DOCUMENT_CHARACTERS:
-        cause = f"the document is longer than {MOST_DOCUMENT_CHARACTERS >> 20} MiB"
+    if len(text) > MOST_MIB[markup] << 20:
+        cause = f"the document is longer than {MOST_MIB[markup]} MiB"
         raise InputError(cause, "Keep only its table, or save that as CSV", path)
     parse = {"latex": latex.tables, "markdown": web.markdown_tables, "html": web.html_tables}
     try:

@@ -31,6 +31,7 @@ def read_grid(path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     if start.startswith(WORKBOOK_STARTS):
         return under_header(sheet_rows(path, options.sheet), path, options, notes)
     if len(start) == STREAMED_FROM and (grid := _streamed(start, path, options, notes)) is not None:
+        streams.check_score_count(grid, path, options)
         return grid
     text = _decoded(files.read_bytes(path), path, options.encoding, notes)
     if markup := documents.markup_of(text, path):

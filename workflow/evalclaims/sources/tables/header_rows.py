@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -94,11 +94,13 @@ def _continues(header: list[list[str]], row: list[str], body: list[list[str]]) -
 
 
 def _levels(header: list[list[str]]) -> list[tuple[str, ...]]:
-    """Each column's names from the top down. A merged cell stands only in its first column."""
+    """Each column's names from the top down. A merged cell may fill only its first column."""
     columns: list[list[str]] = []
+    # Where headings are repeated over their columns, an empty cell is no merged one.
+    merges = [not any(a and a == b for a, b in pairwise(row)) for row in header]
     for cells in zip_longest(*header, fillvalue=""):
         first = next((level for level, cell in enumerate(cells) if cell), 0)
-        inherited = columns[-1][:first] if columns else [""] * first
+        inherited = [columns[-1][at] if columns and merges[at] else "" for at in range(first)]
         columns.append([*inherited, *cells[first:]])
     return [tuple(dict.fromkeys(filter(None, names))) for names in columns]
 
@@ -128,6 +130,15 @@ def joined(
             levels[means[0]] = above
             dropped += others
     kept = {at: names for at, names in enumerate(levels) if at not in dropped}
+    if len(groups) > 1 and any(
+        names and plain(names[0]) in ("std", "sd") for names in kept.values()
+    ):
+        raise InputError(
+            "a column of spreads has no heading above it",
+            "Put each heading over the first of its columns",
+            path,
+            "header",
+        )
     if not (options.tasks or options.models or options.metric or "score" in options.columns):
         _refuse_crossed(list(kept.values()), path)
     notes.note(f"{path.name}: the header has {len(header)} rows.")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from evalclaims.errors import InputError
 from evalclaims.sources import files
+from evalclaims.sources.tables.cells import holds_number
 from evalclaims.sources.tables.header_rows import Row
 
 MOST_SPAN = 1000
@@ -16,7 +17,7 @@ class Cell(NamedTuple):
 
 
 def laid_out(rows: list[tuple[int, list[Cell]]], has_placeholders: bool) -> list[Row]:
-    """As in a workbook, a cell's text stands in its first column, on each of its rows.
+    """A cell's text fills each place that it covers, unless it is a number or a title.
 
     Under a tall cell, LaTeX has empty placeholders and HTML has no cells.
     """
@@ -35,11 +36,12 @@ def laid_out(rows: list[tuple[int, list[Cell]]], has_placeholders: bool) -> list
             count += len(reach) * cell.columns
             if max(len(reach), cell.columns) > MOST_SPAN or count > files.MOST_VALUES:
                 raise InputError("its cells span too far", "Correct them", place=f"line {line}")
+            is_title = column == 0 and not any(other.text for other in cells[1:])
+            rest = "" if is_title or holds_number(cell.text) else cell.text
             for row in placed[reach.start : reach.stop]:
-                for offset in range(cell.columns):
-                    row.setdefault(column + offset, "")
-                if cell.text and (row is placed[at] or not row[column]):
-                    row[column] = cell.text
+                for offset, text in enumerate([cell.text, *[rest] * (cell.columns - 1)], column):
+                    own = text if row is placed[at] else ""
+                    row[offset] = own or row.get(offset) or text
             column += cell.columns
     return [
         (line, [row.get(column, "") for column in range(max(row, default=-1) + 1)])

@@ -23,10 +23,12 @@ from evalclaims.sources.tables import body, records
 from evalclaims.sources.tables.cells import cell_text
 from evalclaims.sources.tables.delimited import delimited_rows, delimiter_of
 from evalclaims.sources.tables.header_rows import Row, header_span
+from evalclaims.sources.tables.headers import METRICS, USUAL, plain
 
 UTF8 = ("utf-8", "utf-8-sig", "utf8")
 BLOCK_BYTES = 8 << 20
 MOST_CELLS = 60_000_000
+MOST_SCORES = 20_000_000
 MOST_HELD_BYTES = 768 << 20
 MOST_ODD_LINES = 10_000
 
@@ -67,6 +69,16 @@ def _column(chunks: list[pa.Array]) -> Any:
     if 2 * sum(len(chunk.dictionary) for chunk in chunks) > len(column):
         return pd.array(column.cast(pa.large_string()), dtype="str")
     return column.to_pandas().array
+
+
+def check_score_count(grid: pd.DataFrame, path: Path, options: ReadOptions) -> None:
+    """Each cell of a wide table becomes a row, so it takes far more memory than in a long one."""
+    names = {*options.columns, *map(plain, grid.columns)}
+    is_long = options.metric or names & {*METRICS, "prediction", *USUAL["prediction"]}
+    if (len(grid) if is_long else grid.size) > MOST_SCORES:
+        raise InputError(
+            f"it has over {MOST_SCORES:,} scores", "Save it as Parquet, a row for each score", path
+        )
 
 
 def delimited_grid(
