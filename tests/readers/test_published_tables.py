@@ -168,6 +168,11 @@ def test_two_metrics_under_each_task_are_not_averaged(load):
     assert scores(load(content, tasks="* EM")) == {("oak", "law EM"): 10, ("oak", "math EM"): 30}
 
 
+def test_a_sheet_keeps_its_line_numbers(load):
+    with pytest.raises(InputError, match="row 4, column 'model': 'oak'"):
+        load(xls(), columns={"score": "model", "model": "law"})
+
+
 def test_a_heading_covers_only_its_own_columns(load):
     content = """<table><tr><td><td colspan=2>law<td><tr><td>model<td>US<td>UK<td>math
         <tr><td>oak<td>10<td>20<td>45</table>"""

@@ -134,10 +134,13 @@ def _calamine_sheets(content: bytes) -> dict[str, Sheet]:
     book, sheets = load_workbook(io.BytesIO(content)), {}
     for about in book.sheets_metadata:
         sheet = book.get_sheet_by_name(about.name)
-        top, left = sheet.start or (0, 0)
+        if sheet.start is None:
+            continue
+        left = sheet.start[1]  # the rows start at the top, but at the first filled column
         cells = {
             (row, column): int(value) if isinstance(value, float) and value.is_integer() else value
-            for row, values in enumerate(sheet.to_python(skip_empty_area=True), top + 1)
+            for row, values in enumerate(sheet.iter_rows(), 1)
+            if values.count("") < len(values)
             for column, value in enumerate(values, left + 1)
             if value != ""
         }
