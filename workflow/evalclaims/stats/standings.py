@@ -87,11 +87,13 @@ class Standings:
     @cached_property
     def tests(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each pair's leader, follower and adjusted p-value, in the order of the upper triangle."""
-        kept = [
-            (*turn(part.a.astype(np.int32), part.b.astype(np.int32), part.gap < 0), part.p_value)
-            for part in (self._strips() if self.crowded else [self.all_pairs])
-        ]
-        leader, follower, p_value = map(np.concatenate, zip(*kept, strict=True))
+        systems, at = len(self.sample.scores.values), slice(0, 0)
+        p_value = np.empty(systems * (systems - 1) // 2)
+        leader, follower = np.empty((2, len(p_value)), np.int32)
+        for part in self._strips() if self.crowded else [self.all_pairs]:
+            at = slice(at.stop, at.stop + len(part.a))
+            leader[at], follower[at] = turn(part.a, part.b, part.gap < 0)
+            p_value[at] = part.p_value
         return leader, follower, holm(p_value)
 
     def _strips(self) -> Iterator[Contrasts]:

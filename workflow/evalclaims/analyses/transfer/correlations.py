@@ -81,12 +81,12 @@ def _jackknife(x: np.ndarray, y: np.ndarray, family: np.ndarray) -> dict[str, np
 def noise_ceiling(x: np.ndarray, y: np.ndarray, x_error: float, y_error: float) -> dict[str, float]:
     """The correlations to expect if true scores agreed perfectly, given the error variances."""
     reliability = np.maximum(1 - np.array([x_error / x.var(ddof=1), y_error / y.var(ddof=1)]), 0)
-    steps = np.linspace(0, 1, min(len(x), _CEILING_MODELS))
+    steps = np.linspace(0, len(x) - 1, min(len(x), _CEILING_MODELS))
     first, second = np.nonzero(steps[:, None] < steps)
     agreement = np.ones(len(first))
     for values, error, share in zip((x, y), (x_error, y_error), reliability, strict=True):
         # Errors spread the scores, so shrinking them gives gaps like the true ones.
-        true = np.sqrt(share) * np.interp(steps, np.linspace(0, 1, len(values)), np.sort(values))
+        true = np.sqrt(share) * np.interp(steps, np.arange(len(x)), np.sort(values))
         gaps = true[second] - true[first]
         agreement *= 1 if error == 0 else special.erf(gaps / (2 * np.sqrt(error)))
     return {"kendall_ceiling": agreement.mean(), "pearson_ceiling": np.sqrt(reliability.prod())}

@@ -20,7 +20,7 @@ def pearson(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    return pearson(np.add(*rank_span(x)), np.add(*rank_span(y)))
+    return pearson(np.add(*_rank_span(x)), np.add(*_rank_span(y)))
 
 
 def kendall(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
@@ -50,7 +50,7 @@ def _inversion_chances(n: int) -> np.ndarray:
     return np.convolve(_inversion_chances(n - 1), np.full(n, 1 / n)) if n > 1 else np.ones(1)
 
 
-def rank_span(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _rank_span(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first and last place, from 1 for the lowest, that each value shares with its ties."""
     rising = np.sort(values)
     return rising.searchsorted(values) + 1, rising.searchsorted(values, "right")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from evalclaims.analyses.transfer.correlations import correlations, noise_ceiling
 from evalclaims.analyses.transfer.facts import TransferFacts
-from evalclaims.analyses.transfer.measures import MEASURES, kendall, rank_span
+from evalclaims.analyses.transfer.measures import MEASURES, kendall
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.stats.covariance import own_variances
@@ -207,7 +207,7 @@ def _cell(
 def _agreement(first: _Average, second: _Average, unit: np.ndarray, alpha: float) -> dict[str, Any]:
     """The correlations, which are the same whichever side is the source."""
     both = ~np.isnan(first.score) & ~np.isnan(second.score)
-    x, y, (family, units) = first.score[both], second.score[both], pd.factorize(unit[both])
+    x, y, (units, family) = first.score[both], second.score[both], np.unique_inverse(unit[both])
     known = (side.variance[both & ~np.isnan(side.variance)] for side in (first, second))
     errors = (variance.mean() if len(variance) else np.nan for variance in known)
     found: dict[str, Any] = correlations(x, y, family, alpha) | noise_ceiling(x, y, *errors)
@@ -219,7 +219,7 @@ def _agreement(first: _Average, second: _Average, unit: np.ndarray, alpha: float
 def _choice(x: np.ndarray, y: np.ndarray, names: np.ndarray, top_k: int) -> dict[str, Any]:
     """What it costs to choose by `x`. Tied winners are averaged, as if one were drawn by lot."""
     winners, best = x == x.max(), y == y.max()
-    share = _in_top(x, top_k)
+    share, leading = _in_top(x, top_k), x[best].max()
     top = share > 0
     return {
         "regret": (y.max() - y[winners]).mean(),
@@ -228,7 +228,7 @@ def _choice(x: np.ndarray, y: np.ndarray, names: np.ndarray, top_k: int) -> dict
         "best": ", ".join(names[best]),
         "best_score": y.max(),
         # Among models that tie on the source, the best on the target are tried last.
-        "tries": (x > x[best].max()).sum() + ((x == x[best].max()) & ~best).sum() + 1,
+        "tries": np.count_nonzero((x > leading) | ((x == leading) & ~best)) + 1,
         "top_k_overlap": np.minimum(share, _in_top(y, top_k)).sum() / top_k
         if len(x) > top_k
         else np.nan,
@@ -238,5 +238,6 @@ def _choice(x: np.ndarray, y: np.ndarray, names: np.ndarray, top_k: int) -> dict
 
 def _in_top(score: np.ndarray, k: int) -> np.ndarray:
     """Each model's share of a place among the best k: those that tie at the edge split it."""
-    first, last = rank_span(-score)
-    return np.clip((k - first + 1) / (last - first + 1), 0, 1)
+    edge = np.sort(score)[-min(k, len(score))]
+    above, tied = score > edge, score == edge
+    return above + tied * min((k - np.count_nonzero(above)) / np.count_nonzero(tied), 1)

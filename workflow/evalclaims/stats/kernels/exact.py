@@ -14,15 +14,15 @@ def exact_pairs(scores: Scores, a: np.ndarray, b: np.ndarray) -> Estimate:
     values, (bottom, top), a, b = scores.values[first:], scores.marks, a - first, b - first
     # Single precision counts exactly up to 2^24, and multiplies twice as fast.
     kind = np.float32 if values.shape[1] < 2**24 else np.float64
-    right, missing = (values == top).astype(kind), np.isnan(values)
+    right = (values == top).astype(kind)
     both, _ = pair_products(right, right, a, b)
-    if missing.any():
-        seen = (~missing).astype(kind)
+    if (scores.by_task[1].sum(axis=1) < values.shape[1]).any():
+        seen = (~np.isnan(values)).astype(kind)
         right_a, right_b = pair_products(right, seen, a, b)
         n = pair_products(seen, seen, a, b)[0].astype(float)
     else:
         totals = right @ np.ones(values.shape[1], kind)
         right_a, right_b, n = totals[a], totals[b], np.full(len(a), float(values.shape[1]))
     gap, discordant = divide(right_a - right_b, n), (right_a - both) + (right_b - both)
-    variance = divide(divide(discordant, n) - gap**2, n - 1)
+    variance = divide(divide(discordant, n) - gap * gap, n - 1)
     return Estimate.unweighted(gap * (top - bottom), variance * (top - bottom) ** 2, n)
