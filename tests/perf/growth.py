@@ -57,7 +57,7 @@ def rating_pools(table):
 
 
 def jobs():
-    """(what is timed, its limit in seconds, the call)"""
+    """(what is timed, the aim in seconds, the call)"""
     yield "Ratings, 500 models and 500,000 votes", 2, partial(evalclaims.ratings, votes())
     yield "Transfer, 30 models and 57 tasks", 3, partial(evalclaims.transfer, many_tasks())
     rank = evalclaims.leaderboard
@@ -74,9 +74,9 @@ def cpu_seconds(work):
 
 
 def main():
-    print("| Job | CPU | Limit, s |\n|---|---|---|")
-    for name, limit, work in jobs():
-        print(f"| {name} | {min(cpu_seconds(work) for _ in range(2)):.1f} s | {limit or '-'} |")
+    print("| Job | CPU | Aim, s |\n|---|---|---|")
+    for name, aim, work in jobs():
+        print(f"| {name} | {min(cpu_seconds(work) for _ in range(2)):.1f} s | {aim or '-'} |")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import growth
 import numpy as np
 import pandas as pd
 import reading
@@ -80,6 +81,8 @@ def main():
     for timings in peers.values():
         for peer, theirs in timings.items():
             print(f"| {peer} | {theirs:.2f} s |")
+    print()
+    growth.main()
     print()
     with tempfile.TemporaryDirectory() as folder:
         print_table(Path(folder))
