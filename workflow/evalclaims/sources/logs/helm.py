@@ -108,8 +108,6 @@ def _higher_is_better(metric: str, task: str) -> bool | None:
     """None leaves it to what the name means everywhere."""
     if "copyright" in task and metric in ("edit_similarity", "edit_distance"):
         return metric == "edit_distance"  # the reference is a text that must not be reproduced
-    if metric.endswith("_similarity"):
-        return True
     return False if _LOWER_IS_BETTER.fullmatch(metric) else None
 
 
