@@ -8,7 +8,7 @@ import pandas as pd
 from evalclaims.analyses.pipelines.grid import UNNAMED
 from evalclaims.config.claim import Claim
 from evalclaims.data.matrix import Scores
-from evalclaims.errors import require_known
+from evalclaims.errors import InputError, listing, require_known
 
 Rows = tuple[int, ...]  # one system, or the two sides of a gap
 
@@ -65,3 +65,12 @@ def claimed_pairs(scores: Scores, claims: Sequence[Claim]) -> list[Rows]:
             sides = [named_rows(scores, name, claim.pipeline, place) for name in names]
             pairs += under_each_pipeline(scores, sides).values() or [(sides[0][0], sides[1][0])]
     return pairs
+
+
+def one_system(scores: Scores, name: str, place: str) -> int:
+    """The row of a model that ran under one pipeline, or of "model [pipeline]"."""
+    rows = named_rows(scores, name, None, place)
+    if len(rows) > 1:
+        remedy = f"Name one of {listing(scores.names[rows])}"
+        raise InputError(f"{name!r} ran under several pipelines", remedy, place=place)
+    return int(rows[0])

@@ -54,7 +54,7 @@ def claim_text(claim: Claim, units: Units) -> str:
 
 def sentence(judgement: Judgement, shown: Mapping[str, float], items: float, stated: bool) -> str:
     """What was measured, what follows for the claim, and what would settle it."""
-    parts = [_measurement(judgement)]
+    parts = [measurement(judgement)]
     if judgement.verdict == "contradicted":
         parts.append(_contradicted(judgement))
     elif judgement.verdict == "unresolved":
@@ -74,7 +74,7 @@ def sentence(judgement: Judgement, shown: Mapping[str, float], items: float, sta
     return " ".join(parts)
 
 
-def _measurement(judgement: Judgement) -> str:
+def measurement(judgement: Judgement) -> str:
     contrast, units = judgement.headline, judgement.evidence.units
     first, value = contrast.names[0], contrast.value
     if np.isnan(value):

@@ -7,12 +7,14 @@ import traceback
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from evalclaims.cli import audit, export, read, run
+from evalclaims.cli import audit, export, gate, plan, read, run
 from evalclaims.errors import ERROR_MARK, InputError, needs_space
 
 COMMANDS = {
     "audit": (audit, "audit your results"),
     "read": (read, "show how your results are read"),
+    "gate": (gate, "is a new run no worse than an old one?"),
+    "plan": (plan, "how many items does a comparison need?"),
     "export": (export, "write a result table for a paper"),
 }
 

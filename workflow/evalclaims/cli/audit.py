@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from evalclaims.runs.folder import Folder
 
 VERDICTS = ("supported", "conditional", "fragile", "unresolved", "contradicted")
+_NO_CLAIM = (
+    "Warning: no claim is stated, so this judges only whether the leader beats the second, "
+    "whichever model that is. To check a release, use `evalclaims gate OLD NEW --margin M`."
+)
 _COMMAND = f"evalclaims run --configfile {CONFIG_NAME} --cores 1 --force"
 
 
@@ -114,6 +118,9 @@ def _audit(config: Config, arguments: argparse.Namespace) -> int:
         if not index_job(results, [one.name for one in config.benchmarks]).is_current():
             write_index(results, [*map(Folder.open, jobs)])
     print(f"Config:  {out / CONFIG_NAME}")
+    unstated = [one for one in config.benchmarks if one.kind == "results" and not one.claims]
+    if arguments.require and unstated:
+        print(_NO_CLAIM, file=sys.stderr)
     judged = [own for own in verdicts if own is not None]
     passing = arguments.require
     if passing and not (judged and all(own and own.issubset(passing) for own in judged)):

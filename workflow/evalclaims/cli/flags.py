@@ -38,12 +38,16 @@ _VALUES = {
 
 
 def add_benchmark_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--weighting", nargs="+", help="item, task, group, or NAME=WEIGHT pairs")
-    parser.add_argument("--split", help="the split to score (default: test)")
     parser.add_argument("--kind", choices=("results", "votes"), help="default: results")
     parser.add_argument("--targets", nargs="+", help="tasks to which the ranking should transfer")
     parser.add_argument("--sources", nargs="+", help="tasks that it comes from (default: the rest)")
     parser.add_argument("--claims", type=Path, metavar="FILE", help="a YAML list of claims")
+    add_scoring_flags(parser)
+
+
+def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--weighting", nargs="+", help="item, task, group, or NAME=WEIGHT pairs")
+    parser.add_argument("--split", help="the split to score (default: test)")
     reading = parser.add_argument_group("reading")
     for name, (form, text) in _PAIRS.items():
         reading.add_argument(f"--{name}", nargs="+", action="extend", metavar=form, help=text)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from evalclaims.errors import printable
 from evalclaims.report.cells import cell_text, is_numeric
 
 _LATEX = {
@@ -47,8 +48,13 @@ def as_csv(table: pd.DataFrame, digits: int | None = None) -> str:
     return out.getvalue()
 
 
+def markdown_text(text: str) -> str:
+    """Escaped, so that it neither formats nor links."""
+    return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", printable(text))
+
+
 def as_markdown(table: pd.DataFrame, digits: int | None = None) -> str:
-    header, *rows = _rows(table, digits or 4, lambda t: re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", t))
+    header, *rows = _rows(table, digits or 4, markdown_text)
     rule = ["---:" if is_numeric(column) else "---" for _, column in table.items()]
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 

@@ -52,10 +52,13 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
 
 
-def read_sources(sources: Sequence[Source], *, keep_questions: bool = False) -> pd.DataFrame:
+def read_sources(
+    sources: Sequence[Source], *, keep_questions: bool = False, check: bool = True
+) -> pd.DataFrame:
     """One results table from several sources.
 
     To save memory, text is categorical, and a long question is a hash unless `keep_questions`.
+    A caller that keeps only part of the table can turn `check` off, and check that part.
     """
     notes = Notes()
     files = [expand_paths(source.path) for source in sources]
@@ -64,7 +67,7 @@ def read_sources(sources: Sequence[Source], *, keep_questions: bool = False) -> 
         for source, own in zip(sources, files, strict=True)
     ]
     opened = [file for own in files for file in (*own, *companions(own))]
-    return _results(stack(parts), sources, opened, notes)
+    return _results(stack(parts), sources, opened, notes, check)
 
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
@@ -96,7 +99,11 @@ def _settled(sources: Sequence[ReadOptions], negated: bool) -> dict[str, Any]:
 
 
 def _results(
-    rows: pd.DataFrame, sources: Sequence[ReadOptions], opened: list[Path], notes: Notes
+    rows: pd.DataFrame,
+    sources: Sequence[ReadOptions],
+    opened: list[Path],
+    notes: Notes,
+    check: bool = True,
 ) -> pd.DataFrame:
     """Check the rows of all sources together, and keep the columns of the results table."""
     rows = choose_level(rows, None, notes)
@@ -109,7 +116,8 @@ def _results(
     if "prediction" in rows:  # even if empty: then every answer is unparsed
         kept.add("prediction")
     results = rows[[name for name in order if name in kept]].reset_index(drop=True)
-    check_results(results, notes)
+    if check:
+        check_results(results, notes)
     negated = all_negated(rows, notes)
     results.attrs = {
         "notes": [_without_folders(text, opened) for text in notes.notes],

@@ -2,6 +2,7 @@
 
 from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, for_kinds
 
+_RANKED = for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing")
 ANALYSIS = Analysis(
     __name__,
     steps=(
@@ -9,7 +10,10 @@ ANALYSIS = Analysis(
             "rank_models",
             tables=("leaderboard", "pairs", "replicates"),
             settings=("scoring", "ranking", "claims"),
-            wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
+            wanted=_RANKED,
+        ),
+        Step(
+            "score_tasks", tables=("task_scores",), settings=("scoring", "ranking"), wanted=_RANKED
         ),
     ),
     figures=(

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from evalclaims.analyses.ranking.by_task import task_table
 from evalclaims.analyses.replicates.ranks import replicate_ranks
 from evalclaims.claims.systems import claimed_pairs
 from evalclaims.evidence import Evidence
@@ -12,3 +13,7 @@ def rank_models(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     claimed = claimed_pairs(evidence.scores, settings.claims)
     pairs = standings.pairs(settings.ranking.max_pairs, claimed)
     return standings.board(), pairs, replicate_ranks(evidence.sample)
+
+
+def score_tasks(evidence: Evidence) -> pd.DataFrame:
+    return task_table(evidence.sample)

@@ -1,0 +1,87 @@
+"""Scores task by task, and the items on which two models differ."""
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.claims.systems import one_system
+from evalclaims.data.cells import locate
+from evalclaims.data.facts import IntervalFacts
+from evalclaims.data.matrix import from_cells
+from evalclaims.data.table import present
+from evalclaims.errors import InputError
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.weights import Weighting
+
+
+def task_scores(
+    results: pd.DataFrame,
+    weighting: Weighting = None,
+    *,
+    confidence: float = 0.95,
+    split: str | None = None,
+) -> pd.DataFrame:
+    """Each model's score on each task that has weight, with an interval that holds for it alone.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> scores = evalclaims.task_scores(evalclaims.read("examples/results.csv"))
+    >>> scores.loc[0, ["model", "task"]].tolist()
+    ['atlas-70b', 'algebra']
+    """
+    return task_table(Sample.of(results, weighting, split, confidence=confidence))
+
+
+def task_table(sample: Sample) -> pd.DataFrame:
+    scores, tables = sample.scores, []
+    for at, task in scores.tasks["task"].items():
+        own = sample.restrict(scores.task_of == at).score_intervals()
+        tables.append(scores.keys.assign(task=task, weight=sample.mix.weights[at]).join(own))
+    table = pd.concat(tables).dropna(subset="score").sort_index(kind="stable", ignore_index=True)
+    facts = IntervalFacts(
+        weighting=sample.mix.name, confidence=sample.confidence, sampled=sample.reason
+    )
+    return facts.onto(table)
+
+
+def changed_items(
+    results: pd.DataFrame, old: str, new: str, *, split: str | None = None
+) -> pd.DataFrame:
+    """The items that both models have and score differently on, with the greatest losses first.
+
+    Repeats are averaged. The question, the label and both predictions come along where known.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> results = evalclaims.read("examples/results.csv")
+    >>> list(evalclaims.changed_items(results, "birch-32b", "atlas-70b"))
+    ['task', 'item', 'score_old', 'score_new']
+    """
+    cells = locate(results, split)
+    scores = from_cells(cells)
+    if not scores.has_items:
+        raise InputError("the table has no `item`", "Use task_scores for scores by task")
+    rows = {side: one_system(scores, name, side) for side, name in (("old", old), ("new", new))}
+    table = scores.items[["task", "item"]].assign(
+        **{f"score_{s}": scores.values[row] for s, row in rows.items()}
+    )
+    change = (table["score_new"] - table["score_old"]).round(12)
+    table = table.loc[change[change.abs() > 0].sort_values(kind="stable").index]
+    changed = np.isin(cells.item_of, table.index)
+
+    def texts(column: str, systems: list[int]) -> pd.Series:
+        own = changed & np.isin(cells.system_of, systems)
+        said = pd.DataFrame(
+            {"at": cells.item_of[own], "text": cells.rows[column][own].astype("str").to_numpy()}
+        )
+        said = said.dropna().drop_duplicates().sort_values("text")
+        return (
+            (said["text"] + " | ").groupby(said["at"]).sum().astype("str").str.removesuffix(" | ")
+        )
+
+    for column in present(cells.rows, ["question", "label"]):
+        table[column] = texts(column, [*rows.values()])
+    for side in rows if present(cells.rows, ["prediction"]) else ():
+        table[f"prediction_{side}"] = texts("prediction", [rows[side]])
+    return table.reset_index(drop=True)

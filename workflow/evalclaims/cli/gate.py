@@ -1,0 +1,111 @@
+"""`evalclaims gate`: is the new run no worse than the old one?"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.config.load import load_benchmark
+from evalclaims.errors import InputError
+
+_NO_STRESS = {"task_mix": 1, "flawed_fraction": 0, "label_flips": 0}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="OLD and NEW, or one source with both"
+    )
+    parser.add_argument(
+        "--margin",
+        type=float,
+        required=True,
+        help="the largest loss that is acceptable, such as 0.01",
+    )
+    parser.add_argument("--old", metavar="MODEL", help="the old model, if its source has several")
+    parser.add_argument("--new", metavar="MODEL", help="the new model, if its source has several")
+    parser.add_argument("--format", choices=("text", "json", "markdown", "junit"), default="text")
+    parser.add_argument(
+        "--show",
+        type=int,
+        default=10,
+        metavar="N",
+        help="items lost and gained to list (default: 10)",
+    )
+    parser.add_argument(
+        "--allow-too-few", action="store_true", help="also pass if the items are too few to tell"
+    )
+    parser.add_argument(
+        "--sequential",
+        type=Path,
+        metavar="ORDER",
+        help="judge a growing run in this order, from `evalclaims plan`",
+    )
+    stress = parser.add_argument_group("trouble that the verdict must also survive")
+    stress.add_argument("--task-mix", type=float, metavar="FACTOR", help="changed task weights")
+    stress.add_argument("--flawed-fraction", type=float, metavar="SHARE", help="leaked items")
+    stress.add_argument("--label-flips", type=float, metavar="SHARE", help="flipped labels")
+    add_scoring_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    paths, names = arguments.paths, (arguments.old, arguments.new)
+    if len(paths) > 2 or (len(paths) == 1 and (None in names or names[0] == names[1])):
+        remedy = "Give OLD and NEW, or one PATH and two models as --old and --new; quote a glob"
+        raise InputError("it needs two runs", remedy, "gate")
+    stress = {
+        key: getattr(arguments, key) for key in _NO_STRESS if getattr(arguments, key) is not None
+    }
+    if stress and arguments.sequential:
+        raise InputError(
+            "it judges the benchmark as weighted", "Remove the tolerances", place="--sequential"
+        )
+    claim = {
+        "no_worse": "NEW",
+        "than": "OLD",
+        "margin": arguments.margin,
+        "tolerances": _NO_STRESS | stress,
+    }
+    settings = load_benchmark(benchmark_settings(arguments) | {"claims": [claim]}, "gate")
+    # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.gate.fixed import fixed_gate
+    from evalclaims.gate.formats import FORMATS, Shown
+    from evalclaims.gate.runs import Run, joined
+    from evalclaims.gate.sequential import read_order, sequential_gate
+    from evalclaims.sources.read import read_sources
+
+    tables = [
+        read_sources(
+            settings.model_copy(update={"path": [path]}).all_sources(),
+            keep_questions=True,
+            check=False,
+        )
+        for path in paths
+    ]
+    split = settings.scoring.split
+    old, new = (
+        Run.of(tables[0], names[0], "--old", split),
+        Run.of(tables[-1], names[1], "--new", split),
+    )
+    table, warnings = joined(old, new)
+    # The split has been picked, so the table no longer has that column.
+    settings = settings.model_copy(
+        update={"scoring": settings.scoring.model_copy(update={"split": None})}
+    )
+    if arguments.sequential:
+        outcome = sequential_gate(
+            table, read_order(arguments.sequential), arguments.margin, settings
+        )
+    else:
+        outcome = fixed_gate(table, settings.claims[0], settings)
+    warnings = [
+        *dict.fromkeys([*warnings, *(text for one in tables for text in one.attrs["warnings"])])
+    ]
+    labels = [old.name, new.name]
+    if len(paths) == 2:
+        labels = [f"{name} in {path}" for name, path in zip(labels, paths, strict=True)]
+    passed = outcome.passed(arguments.allow_too_few)
+    shown = Shown(
+        outcome, labels[0], labels[1], arguments.margin, passed, warnings, max(arguments.show, 0)
+    )
+    sys.stdout.write(FORMATS[arguments.format](shown))
+    return 0 if passed else 1

@@ -1,0 +1,152 @@
+"""A gate's outcome for a terminal, a program, a pull request and a test report."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.errors import printable
+from evalclaims.gate.outcome import Outcome
+from evalclaims.report.cells import cell_text
+from evalclaims.report.export import as_markdown, markdown_text
+from evalclaims.stats.units import percent
+
+LONGEST_CELL = 200
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An outcome, with what the reader needs beside it."""
+
+    outcome: Outcome
+    old: str
+    new: str
+    margin: float
+    passed: bool
+    warnings: list[str]
+    most_items: int  # of those lost, and of those gained
+
+    @property
+    def title(self) -> str:
+        return f"{'Passed' if self.passed else 'Not passed'}: {self.outcome.verdict}"
+
+    @property
+    def lines(self) -> list[str]:
+        said = [f"OLD is {self.old}, and NEW is {self.new}.", self.outcome.sentence]
+        return [*said, *(f"Warning: {text}" for text in self.warnings)]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By their titles, as text."""
+        found, tables = self.outcome, {}
+        if len(found.tasks) > 1:
+            tables["NEW's lead on each task"] = self._tasks()
+        for verb, items in (("Lost", found.lost), ("Gained", found.gained)):
+            if len(items):
+                cut = (
+                    f", the first {self.most_items:,} shown" if len(items) > self.most_items else ""
+                )
+                shown = self.in_own_direction(items.head(self.most_items))
+                shown = shown.map(lambda cell: _short(cell) if isinstance(cell, str) else cell)
+                tables[f"{verb}: {len(items):,}{cut}"] = shown.rename(
+                    columns=lambda c: c.replace("_", " ")
+                )
+        return tables
+
+    def in_own_direction(self, items: pd.DataFrame) -> pd.DataFrame:
+        sign = self.outcome.units.direction
+        return items.assign(
+            **{name: sign * items[name] + 0.0 for name in ("score_old", "score_new")}
+        )
+
+    def _tasks(self) -> pd.DataFrame:
+        units, rows = self.outcome.units, []
+        for row in self.outcome.tasks.sort_values("gap", kind="stable").to_dict("records"):
+            gap, low, high = units.gaps([row["gap"], row["gap_low"], row["gap_high"]])
+            rows.append(
+                {
+                    "task": row["task"],
+                    "items": row["items"],
+                    "lead in points" if units.top else "lead": "" if np.isnan(row["gap"]) else gap,
+                    f"{percent(self.outcome.confidence)} interval": None
+                    if np.isnan(row["gap_low"])
+                    else f"{low} to {high}",
+                    "shown worse": row["regressed"],
+                }
+            )
+        return pd.DataFrame(rows).dropna(axis=1, how="all")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= LONGEST_CELL else f"{text[: LONGEST_CELL - 1]}…"
+
+
+def as_terminal(shown: Shown) -> str:
+    parts = ["\n".join(map(printable, [shown.title.upper(), *shown.lines]))]
+    for title, table in shown.tables().items():
+        parts.append(f"{title}\n{table.map(cell_text).to_string(index=False)}")
+    return "\n\n".join(parts) + "\n"
+
+
+def as_pull_request(shown: Shown) -> str:
+    parts = [f"### {shown.title}", *map(markdown_text, shown.lines)]
+    for title, table in shown.tables().items():
+        parts.append(f"<details><summary>{title}</summary>\n\n{as_markdown(table)}\n</details>")
+    # The comment keeps a name such as @octocat from notifying anyone.
+    return "\n\n".join(parts).replace("@", "@<!-- -->") + "\n"
+
+
+def as_json(shown: Shown) -> str:
+    found = shown.outcome
+
+    def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+        return table.astype(object).where(table.notna(), None).to_dict("records")
+
+    numbers = ("gap", "gap_low", "gap_high", "confidence", "items", "items_needed", "missing")
+    whole = {
+        "passed": shown.passed,
+        "verdict": found.verdict,
+        "sentence": found.sentence,
+        "old": shown.old,
+        "new": shown.new,
+        "margin": shown.margin,
+        **{
+            name: None if np.isnan(getattr(found, name)) else getattr(found, name)
+            for name in numbers
+        },
+        "lost": len(found.lost),
+        "gained": len(found.gained),
+        "tasks": records(found.tasks),
+        "changed_items": records(shown.in_own_direction(found.changed)),
+        "warnings": shown.warnings,
+    }
+    return json.dumps(whole, indent=1, allow_nan=False) + "\n"
+
+
+def as_junit(shown: Shown) -> str:
+    """A test case for the whole gate, and one for each of several tasks."""
+    found = shown.outcome
+    failures = {"overall": None if shown.passed else f"{shown.title}. {found.sentence}"}
+    for row in found.tasks.itertuples() if len(found.tasks) > 1 else ():
+        failures[f"task {row.task}"] = (
+            "Shown to be worse than the margin." if row.regressed else None
+        )
+    counts = {"tests": len(failures), "failures": sum(map(bool, failures.values())), "errors": 0}
+    suites = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(
+        suites, "testsuite", {"name": "evalclaims gate"} | {k: str(n) for k, n in counts.items()}
+    )
+    for name, failure in failures.items():
+        # XML cannot hold control characters, even escaped.
+        case = ElementTree.SubElement(
+            suite, "testcase", classname="evalclaims.gate", name=printable(name)
+        )
+        if failure:
+            ElementTree.SubElement(case, "failure", message=printable(failure))
+    ElementTree.SubElement(suite, "system-out").text = as_terminal(shown)
+    return ElementTree.tostring(suites, "us-ascii", xml_declaration=True).decode() + "\n"
+
+
+FORMATS = {"text": as_terminal, "json": as_json, "markdown": as_pull_request, "junit": as_junit}

@@ -1,0 +1,56 @@
+"""What a gate found."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evalclaims.errors import listing
+from evalclaims.stats.units import Units
+
+NO_WORSE, WORSE, TOO_FEW = "no worse", "worse", "too few items to tell"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Gaps are NEW's lead over OLD, in the units of the scores."""
+
+    verdict: str
+    sentence: str
+    gap: float
+    gap_low: float
+    gap_high: float
+    confidence: float  # of the intervals
+    items: float
+    items_needed: float
+    missing: int  # NEW's scores that count as the worst
+    tasks: pd.DataFrame  # task, items, gap, gap_low, gap_high, regressed
+    changed: pd.DataFrame  # as from changed_items
+    units: Units
+    may_pass: bool = True  # False if missing scores could hide any loss
+
+    @property
+    def lost(self) -> pd.DataFrame:
+        return self.changed[self.changed["score_new"] < self.changed["score_old"]]
+
+    @property
+    def gained(self) -> pd.DataFrame:
+        return self.changed[self.changed["score_new"] > self.changed["score_old"]][::-1]
+
+    def passed(self, allow_too_few: bool = False) -> bool:
+        allowed = (NO_WORSE, TOO_FEW) if allow_too_few else (NO_WORSE,)
+        return self.may_pass and self.verdict in allowed
+
+
+def regressions_text(tasks: pd.DataFrame, margin: str) -> str:
+    """Empty unless one of several tasks is shown to be worse."""
+    names = list(tasks["task"][tasks["regressed"]])
+    if not names or len(tasks) == 1:
+        return ""
+    which = f"the {'task' if len(names) == 1 else 'tasks'} {listing(names, 5)}"
+    return f"NEW is shown to be worse by more than {margin} on {which}."
+
+
+def missing_text(missing: int) -> str:
+    if missing == 0:
+        return ""
+    return f"NEW lacks or failed on {missing:,} of the scores, and each counts as the worst."

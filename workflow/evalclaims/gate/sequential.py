@@ -1,0 +1,170 @@
+"""The gate on a run that is still growing, in a random order of the items fixed beforehand."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.analyses.ranking.by_task import changed_items
+from evalclaims.config.benchmark import Benchmark
+from evalclaims.data.arrays import divide
+from evalclaims.data.atomic import write_text
+from evalclaims.data.matrix import score_matrix
+from evalclaims.data.table import present
+from evalclaims.errors import InputError
+from evalclaims.gate.outcome import (
+    NO_WORSE,
+    TOO_FEW,
+    WORSE,
+    Outcome,
+    missing_text,
+    regressions_text,
+)
+from evalclaims.gate.runs import NEW, OLD, item_ids, with_failures_as
+from evalclaims.seeds import stream
+from evalclaims.stats.intervals import alpha_of
+from evalclaims.stats.scale import scale_of
+from evalclaims.stats.sequential import anytime_p
+from evalclaims.stats.units import Units
+from evalclaims.stats.weights import task_mix
+
+_REMEDY = "Write it with `evalclaims plan --order FILE`"
+
+
+def write_order(results: pd.DataFrame, split: str | None, seed: int, path: Path) -> int:
+    """Every item of the results once, as JSON Lines. Returns their number."""
+    items = score_matrix(results, split).items.filter(["group", "task", "item"])
+    if "item" not in items:
+        raise InputError("the results have no `item` to put in order", "Give results by item", path)
+    order = items.iloc[stream(seed, "order").permutation(len(items))]
+    write_text(order.to_json(orient="records", lines=True, force_ascii=False), path)
+    return len(order)
+
+
+def read_order(path: Path) -> pd.DataFrame:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        order = pd.DataFrame([dict(json.loads(line)) for line in lines if line.strip()]).astype(
+            "str"
+        )
+        unusable = (
+            order[["task", "item"]].isna().any(axis=None)
+            or order.duplicated(["task", "item"]).any()
+        )
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})", _REMEDY, path) from None
+    except (ValueError, TypeError, KeyError, RecursionError):
+        unusable = True
+    if unusable:
+        raise InputError("it is not an order of items, each listed once", _REMEDY, path)
+    return order
+
+
+def sequential_gate(
+    table: pd.DataFrame, order: pd.DataFrame, margin: float, settings: Benchmark
+) -> Outcome:
+    """The verdict is about the order's items, all of them, and not about other items like them."""
+    key = present(table, ["task", "item"])
+    if "item" not in key:
+        raise InputError("the runs have no `item`", "Give results by item", place="--sequential")
+    place = item_ids(order, key).get_indexer(item_ids(table, key))
+    if (place < 0).all():
+        raise InputError("no item of the runs is in the order", _REMEDY, place="--sequential")
+    done = _finished(table["model"][place >= 0], place[place >= 0], len(order))
+    inside = (place >= 0) & (place < done)
+    units = _units(table[inside | (table["model"] == OLD)], margin)
+    assert units.ends is not None
+    prefix = with_failures_as(table[inside], units.ends[0])
+    means = prefix["score"].groupby([place[inside], prefix["model"]]).mean().unstack()
+    means = means.reindex(index=range(done), columns=[OLD, NEW])
+    # An item on which OLD failed shows no change.
+    gaps = (means[NEW] - means[OLD]).fillna(0).to_numpy(float)
+    weights, width = _weights(order, settings), units.ends[1] - units.ends[0]
+    alpha = alpha_of(settings.ranking.confidence)
+    p_no_worse, p_worse = _p_values(gaps / width, weights, -margin / width)
+    tasks = _by_task(order["task"][weights > 0], gaps, margin, width, alpha)
+    verdict = NO_WORSE if p_no_worse < alpha else TOO_FEW
+    if p_worse < alpha or tasks["regressed"].any():
+        verdict = WORSE
+    gap = float(divide(weights[:done] @ gaps, weights[:done].sum()))
+    missing = int(table["score"][inside & (table["model"] == NEW)].isna().sum())
+    parts = [
+        f"The first {done:,} of {len(order):,} items are finished.",
+        ""
+        if np.isnan(gap)
+        else f"On those, NEW's lead is {units.named_gap(units.gaps([gap])[0])}.",
+        missing_text(missing),
+        _conclusion(p_no_worse < alpha, p_worse < alpha, units.margin(margin), len(order)),
+        regressions_text(tasks, units.margin(margin)),
+    ]
+    changed = pd.DataFrame(columns=["task", "item", "score_old", "score_new"])
+    return Outcome(
+        verdict,
+        " ".join(filter(None, parts)),
+        gap,
+        np.nan,
+        np.nan,
+        confidence=settings.ranking.confidence,
+        items=done,
+        items_needed=np.nan,
+        missing=missing,
+        tasks=tasks,
+        changed=changed_items(table[inside], OLD, NEW) if done else changed,
+        units=units,
+    )
+
+
+def _finished(models: pd.Series, place: np.ndarray, size: int) -> int:
+    """How many items from the start NEW has run, as often as OLD has."""
+    old, new = (np.bincount(place[models == name], minlength=size) for name in (OLD, NEW))
+    return int(np.argmin([*((old > 0) & (new >= old)), False]))
+
+
+def _units(rows: pd.DataFrame, margin: float) -> Units:
+    units = Units(bool(rows.attrs.get("lower_is_better")), scale_of(score_matrix(rows)).ends)
+    if units.top is None or margin >= units.top:
+        raise InputError(
+            "it needs scores from 0 to 1 or from 0 to 100, and a margin on that scale",
+            "Divide by the highest possible score with --scale",
+            place="--sequential",
+        )
+    return units
+
+
+def _weights(order: pd.DataFrame, settings: Benchmark) -> np.ndarray:
+    """Each item's weight in the whole benchmark."""
+    scores = score_matrix(order.assign(model=OLD, score=0.0))
+    per_item = task_mix(scores, settings.scoring.weighting).weights / np.bincount(scores.task_of)
+    return order["task"].map(pd.Series(per_item, scores.tasks["task"])).to_numpy(float)
+
+
+def _p_values(gaps: np.ndarray, weights: np.ndarray, line: float) -> tuple[float, float]:
+    """For the weighted gap over all items being above the line, and for its being below."""
+    size, relative = len(weights), weights / weights.max()
+    values, scaled = gaps * relative[: len(gaps)], line * relative.mean()
+    above, below = (
+        anytime_p(sign * values, sign * scaled, size).min(initial=1) for sign in (1, -1)
+    )
+    return above, below
+
+
+def _by_task(
+    task: pd.Series, gaps: np.ndarray, margin: float, width: float, alpha: float
+) -> pd.DataFrame:
+    rows = []
+    for name, places in task.groupby(task).groups.items():
+        own = gaps[places[places < len(gaps)]]
+        p_worse = _p_values(own / width, np.ones(len(places)), -margin / width)[1]
+        gap = own.mean() if len(own) else np.nan
+        rows.append((name, len(own), gap, np.nan, np.nan, p_worse < alpha / task.nunique()))
+    return pd.DataFrame(rows, columns=["task", "items", "gap", "gap_low", "gap_high", "regressed"])
+
+
+def _conclusion(no_worse: bool, worse: bool, margin: str, size: int) -> str:
+    whole = f"over this benchmark's {size:,} items"
+    if worse:
+        return f"It is shown to be worse by more than {margin} {whole}."
+    if no_worse:
+        return f"A loss of {margin} is ruled out {whole}. That says nothing of other items."
+    return f"A loss of {margin} is not yet shown or ruled out: go on with the next items."
