@@ -1,12 +1,12 @@
 """How many items a comparison needs, and what a given number can detect."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from evalclaims.claims.systems import one_system
 from evalclaims.data.arrays import divide
@@ -16,37 +16,14 @@ from evalclaims.data.table import numbers
 from evalclaims.errors import InputError
 from evalclaims.stats.contrasts import Contrasts
 from evalclaims.stats.intervals import alpha_of
+from evalclaims.stats.power import Goal, Pilot
 from evalclaims.stats.sampling import Random, Sample
 from evalclaims.stats.scale import SHARES
 from evalclaims.stats.units import Units, percent, rounded
 from evalclaims.stats.weights import Weighting, item_weights, task_mix
 
-
-@dataclass(frozen=True)
-class Pilot:
-    """The error of a gap on n items: its variance is `variance` / n, and its limit is padded."""
-
-    variance: float
-    pad: float  # times 1 / n: what the interval adds for small samples
-    units: Units
-    width: float = np.nan  # if items are right or wrong, the distance between the two scores
-    gap: float = 0  # as seen
-
-    def variance_at(self, gap: float) -> float:
-        """Right-or-wrong items keep their share of disagreements, unless the gap needs more."""
-        if np.isnan(self.width):
-            return self.variance
-        return max(self.variance + self.gap**2, abs(gap) * self.width) - gap**2
-
-    def items_for(self, distance: float, gap: float, z: float) -> int:
-        """Solves distance = z * sqrt(variance / n) + pad / n."""
-        spread = z * np.sqrt(self.variance_at(gap))
-        return int(
-            np.ceil(((spread + np.sqrt(spread**2 + 4 * distance * self.pad)) / (2 * distance)) ** 2)
-        )
-
-    def distance_for(self, items: int, z: float) -> float:
-        return z * np.sqrt(self.variance_at(0) / items) + self.pad / items
+# A variance from fewer disagreements or clusters than this is often off by a quarter or more.
+FEWEST_UNITS = 30
 
 
 def plan(
@@ -79,8 +56,9 @@ def plan(
     models : two names, optional
         By default the pilot's two best.
     rates : two shares, optional
-        In place of a pilot: both models' accuracies, and in `discordant` the share of items that
-        just one gets right. Without that they are taken to err independently, which plans high.
+        In place of a pilot: both models' accuracies, the new one's first, and in `discordant` the
+        share of items that just one gets right. Without that they are taken to err independently,
+        which plans high.
     item_cost : float
         What a new item costs, counted in samples of both models. It decides `better_buy`.
 
@@ -90,57 +68,64 @@ def plan(
     >>> int(evalclaims.plan(rates=(0.82, 0.80), discordant=0.1)["items"][0])
     2054
     """
-    _check_request(results, gap, power, margin, items, rates)
-    tail = alpha_of(confidence) / (2 if margin is None else 1)
+    _check_source(results, models, rates, discordant)
+    _check_request(gap, power, margin, items, item_cost)
+    goal = Goal(-(margin or 0), alpha_of(confidence) / (2 if margin is None else 1), power)
     row: dict[str, Any] = {}
     if results is None:
         assert rates is not None
-        pilot = _from_rates(rates, discordant)
+        pilot, units = _from_rates(rates, discordant), Units(False, SHARES)
     else:
-        pilot, row = _from_results(results, weighting, split, models, tail, item_cost)
-    z = special.ndtri(power) - special.ndtri(tail)
+        pilot, units, row = _from_results(results, weighting, split, models, goal.tail, item_cost)
+    largest = np.fmin(pilot.width, units.top or np.inf)
+    if max(abs(gap or 0), margin or 0) >= largest:
+        cause = f"scores differ by at most {largest:g}"
+        raise InputError(cause, "State the gap and margin on that scale", "plan")
     if items is None:
-        gap = _planned_gap(gap, margin, pilot, results is None)
-        items = pilot.items_for(abs(gap) if margin is None else gap + margin, gap, z)
+        gap = _planned_gap(gap, margin, pilot, units, results is None)
+        items = pilot.items_for(abs(gap) if margin is None else gap, goal)
     else:
-        gap = pilot.distance_for(items, z) - (margin or 0)
+        gap = pilot.gap_for(items, goal, largest)
     row |= {"gap": gap, "margin": margin or np.nan, "power": power, "items": items}
-    return pd.DataFrame([row | {"sentence": _sentence(row, pilot.units)}])
+    return pd.DataFrame([row | {"sentence": _sentence(row, units)}])
+
+
+def _check_source(results: Any, models: Any, rates: Any, discordant: float | None) -> None:
+    if (results is None) == (rates is None):
+        raise InputError("it needs a pilot or two rates", "Give one of them, not both", "plan")
+    if rates is None and discordant is not None:
+        raise InputError("a pilot shows its own disagreements", "Remove `discordant`", "plan")
+    if results is None and models is not None:
+        raise InputError("rates have no models to name", "Remove the names", "plan")
 
 
 def _check_request(
-    results: Any,
-    gap: float | None,
-    power: float,
-    margin: float | None,
-    items: int | None,
-    rates: Any,
+    gap: float | None, power: float, margin: float | None, items: int | None, item_cost: float
 ) -> None:
-    problems = {
-        ("it needs a pilot or two rates", "Give one of them, not both"): (results is None)
-        == (rates is None),
-        ("`gap` and `items` follow from each other", "Give one"): None not in (gap, items),
-        (f"the power is {power}", "Give a chance from 0.5 to below 1"): not 0.5 <= power < 1,
-        (f"the margin is {margin}", "Give one above 0"): margin is not None and not margin > 0,
-        (f"the size is {items}", "Give 2 or more items"): items is not None and items < 2,
-    }
-    for (cause, remedy), found in problems.items():
-        if found:
-            raise InputError(cause, remedy, "plan")
+    if gap is not None and items is not None:
+        raise InputError("`gap` and `items` follow from each other", "Give one", "plan")
+    if gap is not None and not np.isfinite(gap):
+        raise InputError(f"the gap is {gap}", "Give a finite number", "plan")
+    if not 0.5 <= power < 1:
+        raise InputError(f"the power is {power}", "Give a chance from 0.5 to below 1", "plan")
+    if margin is not None and not 0 < margin < np.inf:
+        raise InputError(f"the margin is {margin}", "Give one above 0", "plan")
+    if items is not None and not (isinstance(items, Integral) and items >= 2):
+        raise InputError(f"the size is {items}", "Give a whole number of 2 or more items", "plan")
+    if not 0 <= item_cost < np.inf:
+        raise InputError(f"an item's cost is {item_cost}", "Give 0 or more", "plan")
 
 
-def _planned_gap(gap: float | None, margin: float | None, pilot: Pilot, stated: bool) -> float:
-    top = pilot.units.top
+def _planned_gap(
+    gap: float | None, margin: float | None, pilot: Pilot, units: Units, stated: bool
+) -> float:
+    top = units.top
     if gap is None and not (stated or margin or top):
         raise InputError("the scale has no usual gap", "State the `gap` to detect", "plan")
     if gap is None:
         gap = pilot.gap if stated else 0.0 if margin else 0.02 * (top or 1)
     if not (abs(gap) if margin is None else gap + margin) > 0:
         raise InputError("no number of items can show that", "State a larger `gap`", "plan")
-    if top and max(abs(gap), margin or 0) >= top:
-        raise InputError(
-            f"scores run from 0 to {top:g}", "State the gap and margin on that scale", "plan"
-        )
     return gap
 
 
@@ -154,8 +139,7 @@ def _from_rates(rates: Sequence[float], discordant: float | None) -> Pilot:
     if not least - 1e-12 <= discordant <= most + 1e-12:
         remedy = f"These rates allow {least:g} to {most:g}"
         raise InputError(f"{discordant:g} is not possible", remedy, place="discordant")
-    # The exact test pays about one item for continuity.
-    return Pilot(discordant - (a - b) ** 2, 1, Units(False, SHARES), width=1, gap=a - b)
+    return Pilot.exact(discordant - (a - b) ** 2, a - b)
 
 
 def _from_results(
@@ -165,7 +149,7 @@ def _from_results(
     models: Sequence[str] | None,
     tail: float,
     item_cost: float,
-) -> tuple[Pilot, dict[str, Any]]:
+) -> tuple[Pilot, Units, dict[str, Any]]:
     cells = locate(results, split)
     sample = Sample.of(from_cells(cells), weighting)
     scores, rows = sample.scores, _two_models(sample, models)
@@ -173,22 +157,17 @@ def _from_results(
         cause = "more items would not narrow the error from training runs or between tasks"
         raise InputError(cause, "Plan from one run's items, or from scores with `n`", "plan")
     pair = Contrasts.of(sample, *rows[:, None])
-    n, gap, variance = (float(x[0]) for x in (pair.estimate.n, pair.gap, pair.estimate.variance))
-    low, high = pair.interval(2 * tail)
-    pad = (high[0] - low[0]) / 2 + special.ndtri(tail) * np.sqrt(variance)
-    if not np.isfinite(pad * n) or (pad <= 0 and variance == 0):
-        raise InputError(
-            "the pilot shows no error to plan from", "Add items that both have", "plan"
-        )
+    pilot = Pilot.of(pair, tail)
     units = Units(bool(results.attrs.get("lower_is_better")), sample.scale.ends)
-    width = np.ptp(sample.scale.ends or SHARES) if pair.exact[0] else np.nan
     row: dict[str, Any] = {"model_a": scores.names[rows[0]], "model_b": scores.names[rows[1]]}
-    row |= {"pilot_items": n, "too_few": bool(pair.too_few[0])}
+    differing = np.abs(scores.values[rows[0]] - scores.values[rows[1]]) > 0
+    thin = scores.has_items and len(np.unique(scores.cluster_of[differing])) < FEWEST_UNITS
+    row |= {"pilot_items": pair.estimate.n[0], "too_few": bool(pair.too_few[0] or thin)}
     if "cluster" in scores.items:
         row["items_per_cluster"] = len(scores.items) / len(np.unique(scores.cluster_of))
     if scores.averaged and scores.has_items:
-        row |= _repeats(cells, weighting, rows, variance, item_cost)
-    return Pilot(n * variance, n * max(pad, 0), units, width, gap), row
+        row |= _repeats(cells, weighting, rows, pair.estimate.variance[0], item_cost)
+    return pilot, units, row
 
 
 def _two_models(sample: Sample, models: Sequence[str] | None) -> np.ndarray:
