@@ -48,7 +48,8 @@ def assert_audited_again():
     assert list(new["rank"]) == list(old["rank"])
     assert list(new["score"]) == approx(list(old["score"]))
     claims = pd.read_parquet(NEW / "claims.parquet")
-    assert list(claims["estimate"]) == approx([0.7, 0.2, 0.0625])
+    # The second claim names no pipeline, and which one gives its headline is not promised.
+    assert list(claims["estimate"][[0, 2]]) == approx([0.7, 0.0625])
     assert list(claims["verdict"][:2]) == ["supported", "contradicted"]
 
 
