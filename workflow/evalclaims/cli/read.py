@@ -73,8 +73,9 @@ def _first_rows(table: "pd.DataFrame") -> str:
 
 def _write(table: "pd.DataFrame", out: Path) -> None:
     from evalclaims.data.store import write_table
+    from evalclaims.report.export import as_csv
 
     if out.suffix.lower() == ".csv":
-        write_text(table.to_csv(index=False, lineterminator="\n"), out)
+        write_text(as_csv(table), out)
     else:
         write_table(table, out, seed=table.attrs["seed"], settings=table.attrs["settings"])

@@ -30,8 +30,9 @@ def write_table(
     bare.attrs = {}
     arrow = pa.Table.from_pandas(bare, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record)}
-    if record.get("lower_is_better"):  # so that pandas.read_parquet keeps the direction too
-        metadata[PANDAS_KEY] = json.dumps({"lower_is_better": True})
+    # So that pandas.read_parquet too keeps the direction, and the options that were stated.
+    if marks := {key: record[key] for key in ("lower_is_better", "settled") if record.get(key)}:
+        metadata[PANDAS_KEY] = json.dumps(marks)
     with replacing(path) as scratch:
         pq.write_table(
             arrow.replace_schema_metadata(metadata),
