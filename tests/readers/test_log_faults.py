@@ -99,6 +99,8 @@ def test_the_metadata_of_a_clustered_error_is_the_cluster(tmp_path):
         *(("qa", name, True) for name in ("wer_score", "toxic_frac", "error_rate", "mer_score")),
         ("qa", "nsfw_frac_given_toxic_prompt=True", True),
         ("copyright", "edit_similarity", True),
+        ("copyright", "edit_distance", False),
+        ("qa", "edit_distance", True),
         ("image2latex", "edit_similarity", False),
         ("qa", "fid_similarity", False),
         ("qa", "medec_error_flag_accuracy", False),

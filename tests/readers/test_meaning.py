@@ -10,6 +10,7 @@ import pytest
 import evalclaims
 from evalclaims import InputError, leaderboard, read
 from evalclaims.cli import main
+from evalclaims.errors import InputWarning
 from evalclaims.sources.meaning import is_lower_better
 from evalclaims.sources.options import Source
 from evalclaims.sources.read import read_sources
@@ -225,3 +226,46 @@ def test_rows_of_a_table_with_a_column_for_each_model(load):
     with pytest.raises(InputError, match="Set `lower_is_better`"):
         load(errors)
     assert means(load(errors, lower_is_better=True)) == {"MAE": -70, "yew": -45}
+
+
+LOWEST_FIRST = (
+    "model,Average,calls,talks,dialect_avg,Avg (without dialect)\n"
+    "oak,6,5,3,10,4\nyew,8,7,5,12,6\nelm,11,9,4,20,6.5\nash,20,18,9,33,13.5\n"
+)
+SPEECH = ["calls", "talks", "dialect_avg"]
+
+
+def test_advice_on_tasks_follows_the_tables_own_average_and_asks_for_the_direction(load):
+    with pytest.raises(InputError, match=r"'talks', 'dialect_avg', or.*Set `lower_is_better`"):
+        load(LOWEST_FIRST)
+    with pytest.warns(InputWarning, match="negated"):
+        results = load(LOWEST_FIRST, tasks=SPEECH, lower_is_better=True)
+    assert means(results) == {"oak": -6, "yew": -8, "elm": -11, "ash": -20}
+
+
+@pytest.mark.parametrize("options", [{"tasks": SPEECH}, {"metric": "Average"}])
+def test_a_table_with_its_lowest_average_first_is_a_doubt(load, options):
+    with pytest.warns(InputWarning, match="lowest 'Average' first"):
+        load(LOWEST_FIRST, **options)
+    assert not load(LOWEST_FIRST, lower_is_better=False, **options).attrs["warnings"]
+    assert not read(frame(LOWEST_FIRST)[::-1], **options).attrs["warnings"]
+
+
+def test_a_row_of_averages_that_rises_is_a_doubt():
+    by_task = frame(LOWEST_FIRST).set_index("model").T.rename_axis("task")
+    with pytest.warns(InputWarning, match="lowest 'Average' first"):
+        read(by_task, tasks=SPEECH)
+
+
+def test_a_raw_scale_outlasts_pandas(tmp_path):
+    file, out = tmp_path / "table.csv", tmp_path / "out.parquet"
+    file.write_text("model,task,score\noak,a,0.7\noak,b,60\nyew,a,0.5\nyew,b,40\n")
+    assert main(["read", str(file), "--scale", "raw", "--out", str(out)]) == 0
+    assert sorted(read(pd.read_parquet(out))["score"]) == [0.5, 0.7, 40, 60]
+
+
+def test_a_written_csv_holds_no_formula(tmp_path):
+    file, out = tmp_path / "table.csv", tmp_path / "out.csv"
+    file.write_text("model,score\n=1+1,-0.123456789\noak,0.5\n")
+    assert main(["read", str(file), "--out", str(out)]) == 0
+    assert out.read_text() == "model,score\n'=1+1,-0.123456789\noak,0.5\n"

@@ -149,8 +149,16 @@ def test_promptfoo_prompts_are_pipelines_and_only_errors_are_missing(tmp_path):
 
 
 def test_a_promptfoo_assertion_about_latency_is_better_when_it_holds(tmp_path):
-    results = read(write(tmp_path, promptfoo()), metric="latency (higher is better)")
+    results = read(write(tmp_path, promptfoo()), metric="latency")
     assert not results.attrs["lower_is_better"]
+    assert not warned(results, "contradicts")
+
+
+def test_with_columns_a_tools_file_is_a_plain_table(tmp_path):
+    file = write(tmp_path, every_eval_ever(instances=(1, 0))) / "1_samples.jsonl"
+    results = read(file, columns={"task": "interaction_type", "score": "performance.latency_ms"})
+    assert means(results, "task") == {"single_turn": 500}
+    assert len(results.attrs["inputs"]) == 1
 
 
 def test_promptfoo_repeats_and_cached_replies_in_json_lines(tmp_path):

@@ -35,12 +35,16 @@ def read_benchmark(
 
 def opened_files(benchmark: Benchmark, workdir: Path) -> list[Path]:
     """The files that reading opens. One that is not there yet may be another rule's output."""
-    paths = [path for source in _located(benchmark, workdir) for path in source.path]
-    absent = [path for path in paths if not Path(path).exists()]
+    sources = _located(benchmark, workdir)
+    return list(dict.fromkeys(file for one in sources for file in _opened_by(one, benchmark)))
+
+
+def _opened_by(source: Source, benchmark: Benchmark) -> list[Path]:
+    absent = [path for path in source.path if not Path(path).exists()]
     # Until a download is there, even a pattern matches nothing.
     awaited = [path for path in absent if benchmark.public or not re.search(r"[*?[]", path)]
-    files = expand_paths(path for path in paths if path not in awaited)
-    return [*files, *companions(files), *map(Path, awaited)]
+    files = expand_paths(path for path in source.path if path not in awaited)
+    return [*files, *companions(files, source), *map(Path, awaited)]
 
 
 def _located(benchmark: Benchmark, workdir: Path) -> list[Source]:

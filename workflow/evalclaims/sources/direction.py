@@ -1,6 +1,6 @@
 """Decide for each task whether lower is better, and negate those scores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -14,16 +14,22 @@ from evalclaims.sources.options import ReadOptions, matching
 
 # A table's reader puts here the header that says what its scores measure.
 MEASURE = "@measure"
+# A log's reader puts true here if its direction is the tool's own, and no flag that a user typed.
+CERTAIN = "@certain"
+# With fewer distinct scores, rows often rise by chance.
+_FEWEST_SORTED = 4
 _NAMES = ("task", "metric", MEASURE)
 
 
 def orient(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     """Negate scores of which lower is better, so that every analysis can take higher as better.
 
-    The user's word counts first, then an arrow or a known metric, then a log's flag.
+    The user's word counts first, then a tool's own definition of the metric, then an arrow or a
+    known metric, then a log's flag.
     """
     stated = options.lower_is_better
     codes, parts = _parts(rows)
+    rows = rows.drop(columns=CERTAIN, errors="ignore")
     if isinstance(stated, bool):
         parts["lower"] = stated
         # A table that was read before is negated already, unless its scores were turned back.
@@ -43,11 +49,13 @@ def orient(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFra
 
 def _parts(rows: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     """Each combination of task and metric, with all that bears on its direction."""
-    codes, parts = encode(rows, present(rows, (*_NAMES, "lower_is_better", "@negated")))
-    parts = parts.reindex(columns=[*_NAMES, "lower_is_better", "@negated"])
+    columns = [*_NAMES, "lower_is_better", "@negated", CERTAIN]
+    codes, parts = encode(rows, present(rows, columns))
+    parts = parts.reindex(columns=columns)
     parts[list(_NAMES)] = parts[list(_NAMES)].astype(object).fillna("")
     score, has_items = rows["score"].to_numpy(), bool(present(rows, ["item"]))
-    telling = [_telling_name(has_items, *names) for names in parts[list(_NAMES)].to_numpy()]
+    named = [_telling_name(has_items, *names) for names in parts[list(_NAMES)].to_numpy()]
+    telling = pd.Series(named, parts.index).mask(parts[CERTAIN].eq("True"), "")
 
     def has(mask: np.ndarray) -> np.ndarray:
         found = np.zeros(len(parts), bool)
@@ -157,6 +165,25 @@ def direction_doubt(average: str, tasks: list[str]) -> InputError:
         f"lower is better for {average!r}, so it may be for {listing(tasks, 3)} too",
         "Set `lower_is_better` to true or false, or to a list of tasks",
     )
+
+
+def order_doubt(summaries: Mapping[str, pd.Series], scored: list[str]) -> str | None:
+    """Leaderboards put the best model first, so a rising average suggests that lower is better."""
+    if all(is_lower_better(name) is not None for name in scored):
+        return None
+    for name, values in summaries.items():
+        rises = values.dropna().is_monotonic_increasing and values.nunique() >= _FEWEST_SORTED
+        if rises and is_lower_better(name) is None:
+            return (
+                f"The models are sorted with the lowest {name!r} first, so lower may be better. "
+                "Set `lower_is_better` to true or false"
+            )
+    return None
+
+
+def warn_of_order(doubt: str | None, notes: Notes) -> None:
+    if doubt:
+        notes.warn(f"{doubt}. Until then, the highest score ranks first.")
 
 
 def all_negated(rows: pd.DataFrame, notes: Notes) -> bool:

@@ -42,12 +42,17 @@ def hints_at_summary(name: str) -> bool:
     return bool(SUMMARIES.intersection(_words(name)))
 
 
+def averages_scores(name: str) -> bool:
+    """Whether a name is that of an average of scores, and not of ranks or costs."""
+    of_others = {"rank", "ranking", *USAGE}.intersection(_words(name))
+    return hints_at_summary(name) and is_summary(name) and not of_others
+
+
 def averages_errors(name: str) -> bool:
     """Whether a summary says that lower is better for what it averages: "Average WER"."""
-    of_others = {"rank", "ranking", *USAGE}.intersection(_words(name))
     metric = " ".join(word for word in _words(name) if word not in SUMMARIES)
     lower = is_lower_better(name) or is_lower_better(metric)
-    return hints_at_summary(name) and is_summary(name) and not of_others and bool(lower)
+    return averages_scores(name) and bool(lower)
 
 
 def is_property(name: str) -> bool:

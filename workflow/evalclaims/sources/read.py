@@ -49,7 +49,13 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
         results = read_sources([validated(Source, {**options, "path": source_paths(path)}, "read")])
     for text in results.attrs["warnings"]:
         warnings.warn(text, InputWarning, stacklevel=2)
-    return results.astype(dict.fromkeys(results.select_dtypes("category"), "str"))
+    return results.assign(**{n: _text(results[n]) for n in results.select_dtypes("category")})
+
+
+def _text(column: pd.Series) -> pd.Series:
+    """As astype("str"), but it converts each category once, and not each row."""
+    names = column.cat.categories.astype("str").array
+    return pd.Series(names.take(column.cat.codes.to_numpy(), allow_fill=True), column.index)
 
 
 def read_sources(
@@ -66,7 +72,11 @@ def read_sources(
         _read_source(source, own, keep_questions, notes)
         for source, own in zip(sources, files, strict=True)
     ]
-    opened = [file for own in files for file in (*own, *companions(own))]
+    opened = [
+        file
+        for source, own in zip(sources, files, strict=True)
+        for file in (*own, *companions(own, source))
+    ]
     return _results(stack(parts), sources, opened, notes, check)
 
 
@@ -145,7 +155,7 @@ def _without_folders(text: str, files: list[Path]) -> str:
 def _read_source(
     source: Source, files: list[Path], keep_questions: bool, notes: Notes
 ) -> pd.DataFrame:
-    logs, others = read_logs(files, notes)
+    logs, others = read_logs(files, notes, source)
     named = {Path(path).expanduser() for path in source.path}
     parts = (
         [_tidy(filtered(stack(logs), source, {}, notes), source, keep_questions)] if logs else []

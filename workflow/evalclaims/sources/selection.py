@@ -1,22 +1,26 @@
 """Keep the tasks and models that are wanted, and put tasks into groups."""
 
+import re
+
 import pandas as pd
 
 from evalclaims.data import table
 from evalclaims.data.codes import distinct, encode
 from evalclaims.errors import InputError, listing, require_known
-from evalclaims.sources.direction import direction_doubt
+from evalclaims.sources.direction import direction_doubt, order_doubt, warn_of_order
 from evalclaims.sources.meaning import (
     SUMMARIES,
     averages_errors,
+    averages_scores,
     hints_at_summary,
     is_lower_better,
     is_property,
     is_summary,
-    plain,
 )
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions, matching
+
+_SUMMARY = re.compile(rf"[\W_]*({'|'.join(sorted(SUMMARIES))})[\W_]*", re.IGNORECASE)
 
 
 def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
@@ -37,7 +41,7 @@ def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataF
         else:
             keep = _without_summaries(names, column, "item" in rows, notes) or names
         if column == "task" and options.lower_is_better is None and "metric" not in rows:
-            _ask_for_direction(names, keep)
+            _check_direction(rows, names, keep, notes)
         if dropped := sorted(set(names) - set(keep)):
             if patterns:
                 notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
@@ -50,7 +54,7 @@ def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataF
 
 def _without_summaries(names: list[str], column: str, has_items: bool, notes: Notes) -> list[str]:
     if has_items:  # a task with items may be about medians or ranks
-        return [name for name in names if len(name) > 12 or plain(name) not in SUMMARIES]
+        return [name for name in names if not _SUMMARY.fullmatch(name)]
     keep = [n for n in names if not (is_summary(n) or (column == "task" and is_property(n)))]
     if column == "task" and 0 < len(doubtful := list(filter(hints_at_summary, keep))) < len(keep):
         notes.warn(
@@ -60,12 +64,15 @@ def _without_summaries(names: list[str], column: str, has_items: bool, notes: No
     return keep
 
 
-def _ask_for_direction(names: list[str], keep: list[str]) -> None:
+def _check_direction(rows: pd.DataFrame, names: list[str], keep: list[str], notes: Notes) -> None:
     """A row such as "Average WER" may be all that says what the tasks measure."""
     averages = [name for name in names if name not in keep and averages_errors(name)]
     unknown = [name for name in keep if is_lower_better(name) is None]
     if averages and unknown:
         raise direction_doubt(averages[0], unknown)
+    if "item" not in rows and "@negated" not in rows:
+        stated = {n: rows["score"][rows["task"] == n] for n in filter(averages_scores, names)}
+        warn_of_order(order_doubt(stated, keep), notes)
 
 
 def grouped(rows: pd.DataFrame, groups: dict[str, list[str]]) -> pd.DataFrame:

@@ -69,7 +69,7 @@ def read(path: Path, file_name: str, notes: Notes) -> list[Run]:
         if not model:
             notes.note("Where a DeepEval run has no hyperparameter `model`, its file names it.")
         task = str(log.get("datasetAlias") or HARNESS)
-        frame = as_frame(with_repeats(rows), _higher_is_better(verdicts))
+        frame = as_frame(with_repeats(rows), _higher_is_better(verdicts), certain=True)
         run = Run(path, str(model or file_name), task, frame, identity=digest(log))
         run.settings = as_settings(options | _judging(verdicts), of_task=True)
     return [run]

@@ -25,6 +25,7 @@ from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.pipelines import merge_runs
 from evalclaims.sources.logs.runs import FilesByRole, Log, Run, UnusableLog
 from evalclaims.sources.notes import Notes
+from evalclaims.sources.options import ReadOptions
 
 
 class Reader(Protocol):
@@ -37,12 +38,8 @@ class Reader(Protocol):
         """Group the recognised files into logs, with the companions that lie beside them."""
 
 
-# A file belongs to the first reader that recognises it.
-READERS: list[Reader] = [
-    lm_eval,
-    inspect_ai,
-    helm,
-    lighteval,
+# These tools' files can be read as plain tables too, and are if the options say how.
+_ALSO_TABLES: list[Reader] = [
     alpaca_eval,
     deepeval,
     evalscope,
@@ -51,11 +48,15 @@ READERS: list[Reader] = [
     promptfoo,
     swebench,
 ]
+# A file belongs to the first reader that recognises it.
+READERS: list[Reader] = [lm_eval, inspect_ai, helm, lighteval, *_ALSO_TABLES]
 
 
-def read_logs(files: list[Path], notes: Notes) -> tuple[list[pd.DataFrame], list[Path]]:
+def read_logs(
+    files: list[Path], notes: Notes, options: ReadOptions | None = None
+) -> tuple[list[pd.DataFrame], list[Path]]:
     """The rows of all logs among the files, and the files that are no log."""
-    logs, other_files = _find_logs(files)
+    logs, other_files = _find_logs(files, options)
     runs: list[Run] = []
     unusable: list[UnusableLog] = []
     for log in logs:
@@ -78,23 +79,25 @@ def _named(run: Run) -> Run:
     return run
 
 
-def companions(files: list[Path]) -> list[Path]:
+def companions(files: list[Path], options: ReadOptions | None = None) -> list[Path]:
     """Files that are not listed, but that reading the listed ones may open."""
-    logs, _ = _find_logs(files)
+    logs, _ = _find_logs(files, options)
     listed = {file.resolve() for file in files}
     return sorted({file for log in logs for file in log.files if file.resolve() not in listed})
 
 
-def _find_logs(files: list[Path]) -> tuple[list[Log], list[Path]]:
-    recognised: dict[Reader, FilesByRole] = {reader: defaultdict(list) for reader in READERS}
+def _find_logs(files: list[Path], options: ReadOptions | None) -> tuple[list[Log], list[Path]]:
+    as_tables = _ALSO_TABLES if options and (options.columns or options.records) else []
+    readers = [reader for reader in READERS if reader not in as_tables]
+    recognised: dict[Reader, FilesByRole] = {reader: defaultdict(list) for reader in readers}
     other_files = []
     for path in files:
         opening = Opening(path)
-        for reader in READERS:
+        for reader in readers:
             if role := reader.role_of(opening):
                 recognised[reader][role].append(path)
                 break
         else:
             other_files.append(path)
-    logs = [log for reader in READERS for log in reader.find_logs(recognised[reader])]
+    logs = [log for reader in readers for log in reader.find_logs(recognised[reader])]
     return logs, other_files

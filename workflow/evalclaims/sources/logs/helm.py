@@ -101,7 +101,8 @@ def read(folder: Path, notes: Notes) -> list[Run]:
             f"{task!r} has no `test` split, so it is scored only if `split` is {min(splits)!r}."
         )
     higher = {name: _higher_is_better(name, task) for name in {row["metric"] for row in rows}}
-    return [Run(path, model, task, as_frame(rows, higher), group, settings, details)]
+    frame = as_frame(rows, higher, certain=True)
+    return [Run(path, model, task, frame, group, settings, details)]
 
 
 def _higher_is_better(metric: str, task: str) -> bool | None:

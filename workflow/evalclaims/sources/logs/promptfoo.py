@@ -30,7 +30,7 @@ from evalclaims.sources.logs.samples import (
     warn_of_errors,
     with_repeats,
 )
-from evalclaims.sources.meaning import is_lower_better, plain
+from evalclaims.sources.meaning import plain
 from evalclaims.sources.notes import Notes
 
 HARNESS = "promptfoo"
@@ -124,11 +124,7 @@ def _result(record: dict[str, Any], path: Path, place: str) -> _Result:
 def _scores(record: dict[str, Any]) -> dict[str, float]:
     if _errored(record):
         return {"pass": math.nan, "test_score": math.nan}
-    # An assertion scores 1 when it holds, even if it is named after cost or perplexity.
-    named = {
-        f"{name} (higher is better)" if is_lower_better(name) else name: number_or_nan(score)
-        for name, score in (record.get("namedScores") or {}).items()
-    }
+    named = {name: number_or_nan(one) for name, one in (record.get("namedScores") or {}).items()}
     return named | {"pass": float(record["success"]), "test_score": number_or_nan(record["score"])}
 
 
@@ -175,7 +171,9 @@ def _runs(
         )
     task, runs = short_name(config.get("description") or HARNESS), []
     for column, model in _model_names(list(by_column), path, notes).items():
-        frame = as_frame(with_repeats(by_column[column]))
+        rows = with_repeats(by_column[column])
+        # An assertion scores 1 when it holds, even if it is about cost or perplexity.
+        frame = as_frame(rows, {row["metric"]: True for row in rows}, certain=True)
         run = Run(path, model, task, frame, identity=str(stamp) if stamp else None)
         options = _provider_options(column.provider, config)
         generation = {name: options.pop(name) for name in _GENERATION if name in options}

@@ -14,6 +14,7 @@ from typing import Any
 import pandas as pd
 
 from evalclaims.errors import InputError
+from evalclaims.sources.direction import CERTAIN
 from evalclaims.sources.files import parse_json, read_bytes
 from evalclaims.sources.meaning import is_lower_better
 from evalclaims.sources.notes import Notes
@@ -183,11 +184,17 @@ def stated_only(metric: str, why: str) -> str:
     return f"The metric {metric!r} has no item scores, since {why}; only its stated score is read."
 
 
-def as_frame(rows: Sequence[Row], higher: Mapping[str, object] | None = None) -> pd.DataFrame:
+def as_frame(
+    rows: Sequence[Row], higher: Mapping[str, object] | None = None, *, certain: bool = False
+) -> pd.DataFrame:
+    """`higher` is each metric's direction. If it is `certain`, no metric's name overrules it."""
+    higher = higher or {}
     lower = {
-        metric: lower_is_better(metric, (higher or {}).get(metric))
+        metric: lower_is_better(metric, higher.get(metric))
         for metric in {row["metric"] for row in rows}
     }
     for row in rows:
         row["lower_is_better"] = lower[row["metric"]]
+        if certain:
+            row[CERTAIN] = higher.get(row["metric"]) is not None
     return pd.DataFrame(rows)

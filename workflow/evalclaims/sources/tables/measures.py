@@ -1,5 +1,7 @@
 """What a table's columns of scores measure, and which column holds the error of each."""
 
+from contextlib import suppress
+
 import pandas as pd
 
 from evalclaims.data.metric_names import is_lower_better, is_metric, plain
@@ -7,6 +9,7 @@ from evalclaims.errors import InputError, listing
 from evalclaims.sources.direction import direction_doubt
 from evalclaims.sources.meaning import (
     averages_errors,
+    averages_scores,
     error_stem,
     is_metadata,
 )
@@ -72,6 +75,21 @@ def _abbreviates(stem: str, name: str) -> bool:
     return plain(name).startswith(stem + "_") or (len(stem) > 1 and initials.startswith(stem))
 
 
+def stated_averages(grid: pd.DataFrame, decimal: str | None) -> dict[str, pd.Series]:
+    """The columns that are named as averages of the scores, and hold only numbers."""
+    averages = {}
+    for name in filter(averages_scores, grid.columns):
+        if column_kind(grid[name]) == "numbers":
+            with suppress(InputError):  # a column that is not read may hold anything
+                averages[name] = pd.Series(as_numbers(grid[name], decimal)[0])
+    return averages
+
+
+def is_mean_of(average: pd.Series, values: pd.DataFrame) -> bool:
+    mean = values.mean(axis=1)
+    return bool(((average - mean).abs() <= _ROUNDING * mean.abs()).mean() > 0.5)
+
+
 def measure(
     grid: pd.DataFrame, across: str | None, scored: list[str], decimal: str | None, ask: bool
 ) -> str | None:
@@ -83,14 +101,13 @@ def measure(
     if across != "task" or all(is_lower_better(name) is not None for name in scored):
         return None
     # "Average WER" is often the only header that says what the tasks measure.
-    averages = [name for name in grid if name not in scored and averages_errors(name)]
-    averages = [name for name in averages if column_kind(grid[name]) == "numbers"]
+    stated = stated_averages(grid, decimal)
+    averages = [name for name in stated if name not in scored and averages_errors(name)]
     if not averages:
         return None
-    values = pd.DataFrame({n: as_numbers(grid[n], decimal)[0] for n in (*scored, *averages)})
-    mean = values[scored].mean(axis=1)
+    values = pd.DataFrame({name: as_numbers(grid[name], decimal)[0] for name in scored})
     for name in averages:
-        if ((values[name] - mean).abs() <= _ROUNDING * mean.abs()).mean() > 0.5:
+        if is_mean_of(stated[name], values):
             return name
     if ask:
         raise direction_doubt(averages[0], scored)

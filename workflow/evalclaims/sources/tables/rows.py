@@ -9,7 +9,7 @@ from evalclaims.data.codes import constant, encode, stack
 from evalclaims.data.metric_names import is_metric
 from evalclaims.data.schema import NUMBERS, USAGE
 from evalclaims.errors import InputError, NotResultsError, listing, suggestion
-from evalclaims.sources.direction import MEASURE
+from evalclaims.sources.direction import MEASURE, order_doubt, warn_of_order
 from evalclaims.sources.meaning import is_metadata
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
@@ -128,6 +128,8 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
     ask = options.lower_is_better is None
     if not predicted and (header := measures.measure(grid, across, scored, decimal, ask)):
         rows[MEASURE] = constant(header, len(rows))
+    elif ask and across != "model" and not {"task", "item", "question"} & mapped.keys():
+        warn_of_order(order_doubt(measures.stated_averages(grid, decimal), scored), notes)
     parts = []
     for name in scored:
         part = rows.assign(**{across: name}) if across else rows
@@ -242,7 +244,7 @@ def _wide(
     if patterns:
         names = wide.chosen_columns(grid, free, patterns, option)
     else:
-        names = wide.score_columns(grid, free, option, options.decimal, notes)
+        names = wide.score_columns(grid, free, option, options, notes)
     notes.note(f"Columns taken as {option}: {listing(names, 30)}.")
     return names
 

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.errors import InputError, listing
+from evalclaims.sources.direction import order_doubt
 from evalclaims.sources.meaning import hints_at_metadata, is_metadata
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import matching
+from evalclaims.sources.options import ReadOptions, matching
 from evalclaims.sources.tables.cells import as_numbers, column_kind, decimal_mark
 from evalclaims.sources.tables.headers import find_column
+from evalclaims.sources.tables.measures import is_mean_of, stated_averages
 
 
 def chosen_columns(
@@ -20,13 +22,13 @@ def chosen_columns(
 
 
 def score_columns(
-    grid: pd.DataFrame, free: list[str], option: str, decimal: str | None, notes: Notes
+    grid: pd.DataFrame, free: list[str], option: str, options: ReadOptions, notes: Notes
 ) -> list[str]:
     """The columns that clearly hold scores; an error that asks for `option` if one is unclear."""
     kinds = {name: column_kind(grid[name]) for name in free if not is_metadata(name)}
     numeric = [name for name, kind in kinds.items() if kind == "numbers"]
     marks = [name for name, kind in kinds.items() if kind == "marks"]
-    decimal = decimal or decimal_mark([grid[name] for name in numeric])
+    decimal = options.decimal or decimal_mark([grid[name] for name in numeric])
     unclear = {
         name: "is named like a summary, a count or a property"
         for name in numeric
@@ -40,11 +42,13 @@ def score_columns(
             numeric = [name for name in free if name in numeric + marks]
     if unclear or not numeric:
         reasons = "; ".join(f"{name!r} {why}" for name, why in list(unclear.items())[:3])
-        clear = [name for name in numeric if name not in unclear]
+        averages = stated_averages(grid, decimal) if option == "tasks" else {}
+        likely = _likely(grid[numeric], list(unclear), averages, decimal) or numeric or free
+        doubt = order_doubt(averages, likely) if options.lower_is_better is None else None
         raise InputError(
             f"it is unclear which columns are {option}: {reasons or 'none holds scores'}",
-            f"List them with {option}=, such as {listing(clear or numeric or free, 30)}, "
-            "or name one column of scores with metric=",
+            f"List them with {option}=, such as {listing(likely, 30)}, "
+            "or name one column of scores with metric=" + (f". {doubt}" if doubt else ""),
             place="header",
         )
     others = [name for name in free if name not in numeric]
@@ -54,6 +58,23 @@ def score_columns(
     if others:
         say(f"Not taken as {option}: {listing(others, 30)}.")
     return numeric
+
+
+def _likely(
+    numeric: pd.DataFrame, unclear: list[str], averages: dict[str, pd.Series], decimal: str | None
+) -> list[str]:
+    """The clear columns, with the unclear ones that the table's own average includes."""
+    clear = [name for name in numeric if name not in unclear]
+    if not averages:
+        return clear
+    values = pd.DataFrame(
+        {name: as_numbers(column, decimal)[0] for name, column in numeric.items()}
+    )
+    for added in ([], *([name] for name in unclear), unclear):
+        names = [name for name in numeric if name in clear + added]
+        if names and any(is_mean_of(average, values[names]) for average in averages.values()):
+            return names
+    return clear
 
 
 def _suspects(values: pd.DataFrame) -> dict[str, str]:
