@@ -57,7 +57,7 @@ def test_a_frame_reads_as_its_file_does_and_then_to_itself(reader, frame, option
 @pytest.mark.parametrize(
     ("reader", "frame", "message"),
     [
-        (read, WIDE.assign(law=["0.5", "0.6*"]).set_axis([10, 20]), "DataFrame, row 20, column"),
+        (read, WIDE.assign(law=["0.5", "<0.6"]).set_axis([10, 20]), "DataFrame, row 20, column"),
         (read, LONG.assign(qid=1, subject="x").set_axis(list("pqrs")), "rows p and q"),
         (read, WIDE, "looks like a"),
         (read, WIDE.iloc[:0], "no rows"),
