@@ -15,6 +15,7 @@ ALLOWED = {
     "claims": {"stats", "evidence", "analyses"},
     "analyses": {"stats", "evidence", "claims", "report"},
     "calibration": {"stats", "evidence", "analyses", "claims"},
+    "gate": {"stats", "evidence", "sources", "analyses", "claims", "report"},
     "report": {"steps"},
 }
 BASE = {"data", "errors", "layout", "seeds", "declarations", "config"}

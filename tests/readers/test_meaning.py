@@ -202,7 +202,7 @@ def test_long_questions_can_be_kept(tmp_path):
     (tmp_path / "a.csv").write_text(f"model,item,question,score\noak,1,{question},1\n")
     sources = [Source(path=str(tmp_path / "a.csv"))]
     assert len(read_sources(sources)["question"][0]) == 16
-    assert read_sources(sources, keep_questions=True)["question"][0] == question
+    assert read_sources(sources, keep_questions=True)["asked"][0] == question
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.parquet"])

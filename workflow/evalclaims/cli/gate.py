@@ -48,6 +48,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        return _gate(arguments)
+    except InputError as error:
+        if not (error.place or "").startswith("claims[0]"):
+            raise
+        # The user gave flags, and never wrote the claim that they stand for.
+        key = next((key for key in _NO_STRESS if key in str(error.place)), "margin")
+        raise InputError(error.cause, error.remedy, place=f"--{key.replace('_', '-')}") from None
+
+
+def _gate(arguments: argparse.Namespace) -> int:
     paths, names = arguments.paths, (arguments.old, arguments.new)
     if len(paths) > 2 or (len(paths) == 1 and (None in names or names[0] == names[1])):
         remedy = "Give OLD and NEW, or one PATH and two models as --old and --new; quote a glob"
@@ -59,6 +70,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(
             "it judges the benchmark as weighted", "Remove the tolerances", place="--sequential"
         )
+    if arguments.allow_too_few and arguments.sequential:
+        cause = "a run that has barely begun would pass"
+        raise InputError(cause, "Remove --allow-too-few", place="--sequential")
     claim = {
         "no_worse": "NEW",
         "than": "OLD",

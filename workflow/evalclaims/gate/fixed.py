@@ -14,6 +14,7 @@ from evalclaims.claims.verdict import Judgement, judge
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.claim import Claim
 from evalclaims.data.table import present
+from evalclaims.errors import InputError
 from evalclaims.evidence import Evidence
 from evalclaims.gate.outcome import (
     NO_WORSE,
@@ -25,30 +26,36 @@ from evalclaims.gate.outcome import (
 )
 from evalclaims.gate.runs import NEW, OLD, on_old_items, with_failures_as
 from evalclaims.stats.multiplicity import holm
+from evalclaims.stats.sampling import Sample
 
 
 def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcome:
     """`claim` is that NEW is no worse than OLD."""
     table = on_old_items(table, present(table, ["task", "item"]))
     given = filled = Evidence(settings, lambda: table)
-    missing, ends = (
-        int(table["score"][table["model"] == NEW].isna().sum()),
-        known_ends(given.sample),
-    )
-    if missing and ends:
-        filled = Evidence(settings, lambda: with_failures_as(table, ends[0]))
+    missing = int(table["score"][table["model"] == NEW].isna().sum())
+    worst = _worst_score(given.sample)
+    if missing and worst is not None:
+        filled = Evidence(settings, lambda: with_failures_as(table, worst))
     [found], tasks = judge(filled, [claim]), _by_task(filled, claim)
-    worse = found.verdict == "contradicted" if not found.holds else False
+    worse = _contradicted(found)
     if filled is not given:  # the scatter that failures add must not hide a loss on the other items
         tasks["regressed"] |= _by_task(given, claim)["regressed"]
         [on_shared] = judge(given, [claim])
-        worse |= not on_shared.holds and on_shared.verdict == "contradicted"
-    may_pass = not missing or ends is not None
-    verdict, reason = _verdict(found, worse, bool(tasks["regressed"].any()), may_pass)
-    needed = items_to_settle(found) if verdict == TOO_FEW else np.nan
+        worse |= _contradicted(on_shared)
+    low, high = found.headline.interval(found.tail)
+    obstacle = ""
+    if missing and worst is None:
+        obstacle = "NEW lacks some scores, which could be any on this scale: run those again."
+    elif np.isnan(low):
+        obstacle = "Nothing limits the loss: give more items, or each score's `n` or `stderr`."
+    verdict, reason = _verdict(found, worse, bool(tasks["regressed"].any()), obstacle)
+    needed = np.nan
+    if verdict == TOO_FEW and not (obstacle or found.holds):
+        needed = items_to_settle(found)
     parts = [
         wording.measurement(found),
-        missing_text(missing if may_pass else 0),
+        missing_text(0 if worst is None else missing, given.units),
         reason,
         regressions_text(tasks, given.units.margin(claim.margin or 0)),
         ""
@@ -60,7 +67,8 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         verdict,
         " ".join(filter(None, parts)),
         found.headline.value,
-        *found.headline.interval(found.tail),
+        low,
+        high,
         confidence=round(1 - 2 * found.tail, 12),
         items=found.headline.items,
         items_needed=np.ceil(needed),
@@ -68,33 +76,54 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         tasks=tasks,
         changed=changed_items(table, OLD, NEW) if given.scores.has_items else changed,
         units=given.units,
-        may_pass=may_pass,
+        may_pass=not obstacle,
     )
 
 
-def _verdict(found: Judgement, worse: bool, regressed: bool, may_pass: bool) -> tuple[str, str]:
+def _worst_score(sample: Sample) -> float | None:
+    """None if it is only a guess, as that no latency exceeds 100."""
+    ends = known_ends(sample)
+    return ends[0] if ends and (sample.scale.firm or ends[0] == 0) else None
+
+
+def _contradicted(found: Judgement) -> bool:
+    # The verdict of a claim that holds would run every check.
+    return not found.holds and found.verdict == "contradicted"
+
+
+def _verdict(found: Judgement, worse: bool, regressed: bool, obstacle: str) -> tuple[str, str]:
     margin = found.evidence.units.margin(found.claim.margin or 0)
     if worse:
         return WORSE, f"It is shown to be worse by more than {margin}."
     if regressed:
         return WORSE, ""
-    if not may_pass:
-        return TOO_FEW, "NEW lacks some scores, which could be any on this scale: run those again."
+    if obstacle:
+        return TOO_FEW, obstacle
     if not found.holds:
         return TOO_FEW, f"A loss of {margin} is neither shown nor ruled out."
     if found.too_few:
         return TOO_FEW, "The data are too few to rely on the interval."
-    own = found.claim.tolerances
-    stressed = own.task_mix > 1 or own.flawed_fraction > 0 or own.label_flips > 0
-    checks = (
-        [check for check in found.checks if check.name in (MIX, LEAK, FLIPS)] if stressed else []
-    )
-    worst = max(checks, key=lambda check: check.outcome, default=None)
-    if worst is None or worst.outcome <= Checked.SURVIVED:
-        return NO_WORSE, f"A loss of {margin} is ruled out."
+    return _under_stress(found, margin)
+
+
+def _under_stress(found: Judgement, margin: str) -> tuple[str, str]:
+    """The verdict on a claim that holds, under the tolerances that were asked for."""
+    own, ruled_out = found.claim.tolerances, f"A loss of {margin} is ruled out"
+    asked = {MIX: own.task_mix > 1, LEAK: own.flawed_fraction > 0, FLIPS: own.label_flips > 0}
+    if not any(asked.values()):
+        return NO_WORSE, f"{ruled_out}."
+    checks = [check for check in found.checks if asked.get(check.name)]
+    for check in checks:
+        if check.outcome is Checked.SKIPPED:
+            cause = f"the check of {check.name} does not apply, as {check.reason}"
+            raise InputError(cause, "Remove its tolerance", "gate")
+    worst = max(checks, key=lambda check: check.outcome)
+    if worst.outcome is Checked.SURVIVED:
+        return NO_WORSE, f"{ruled_out}, also under the stated tolerances."
     if worst.outcome is Checked.OVERTURNED:
-        return WORSE, f"It is shown to be worse by more than {margin} in the check of {worst.name}."
-    return TOO_FEW, f"A loss of {margin} is ruled out, but not in the check of {worst.name}."
+        return WORSE, f"{ruled_out} as scored, but is shown in the check of {worst.name}."
+    why = f", as {worst.reason}" if worst.reason else ""
+    return TOO_FEW, f"{ruled_out}, but not in the check of {worst.name}{why}."
 
 
 def _by_task(evidence: Evidence, claim: Claim) -> pd.DataFrame:

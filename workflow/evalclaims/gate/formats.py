@@ -1,6 +1,7 @@
 """A gate's outcome for a terminal, a program, a pull request and a test report."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
@@ -94,8 +95,9 @@ def as_pull_request(shown: Shown) -> str:
     parts = [f"### {shown.title}", *map(markdown_text, shown.lines)]
     for title, table in shown.tables().items():
         parts.append(f"<details><summary>{title}</summary>\n\n{as_markdown(table)}\n</details>")
-    # The comment keeps a name such as @octocat from notifying anyone.
-    return "\n\n".join(parts).replace("@", "@<!-- -->") + "\n"
+    # A comment keeps @octocat from notifying anyone, and #1, an address or :smile: from rendering.
+    text = re.sub(r"(@|#(?=\w)|:(?=[/\w+])|www(?=\.))", r"\1<!-- -->", "\n\n".join(parts))
+    return text + "\n"
 
 
 def as_json(shown: Shown) -> str:
@@ -104,7 +106,10 @@ def as_json(shown: Shown) -> str:
     def records(table: pd.DataFrame) -> list[dict[str, Any]]:
         return table.astype(object).where(table.notna(), None).to_dict("records")
 
-    numbers = ("gap", "gap_low", "gap_high", "confidence", "items", "items_needed", "missing")
+    def count(number: float) -> int | None:
+        return None if pd.isna(number) else round(number)
+
+    numbers = {name: getattr(found, name) for name in ("gap", "gap_low", "gap_high", "confidence")}
     whole = {
         "passed": shown.passed,
         "verdict": found.verdict,
@@ -112,13 +117,11 @@ def as_json(shown: Shown) -> str:
         "old": shown.old,
         "new": shown.new,
         "margin": shown.margin,
-        **{
-            name: None if np.isnan(getattr(found, name)) else getattr(found, name)
-            for name in numbers
-        },
+        **{name: None if np.isnan(value) else value for name, value in numbers.items()},
+        **{name: count(getattr(found, name)) for name in ("items", "items_needed", "missing")},
         "lost": len(found.lost),
         "gained": len(found.gained),
-        "tasks": records(found.tasks),
+        "tasks": [task | {"items": count(task["items"])} for task in records(found.tasks)],
         "changed_items": records(shown.in_own_direction(found.changed)),
         "warnings": shown.warnings,
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evalclaims.errors import listing
-from evalclaims.stats.units import Units
+from evalclaims.stats.units import Units, plain
 
 NO_WORSE, WORSE, TOO_FEW = "no worse", "worse", "too few items to tell"
 
@@ -26,7 +26,7 @@ class Outcome:
     tasks: pd.DataFrame  # task, items, gap, gap_low, gap_high, regressed
     changed: pd.DataFrame  # as from changed_items
     units: Units
-    may_pass: bool = True  # False if missing scores could hide any loss
+    may_pass: bool = True  # False if nothing limits how large the loss could be
 
     @property
     def lost(self) -> pd.DataFrame:
@@ -50,7 +50,8 @@ def regressions_text(tasks: pd.DataFrame, margin: str) -> str:
     return f"NEW is shown to be worse by more than {margin} on {which}."
 
 
-def missing_text(missing: int) -> str:
-    if missing == 0:
+def missing_text(missing: int, units: Units) -> str:
+    if missing == 0 or units.ends is None:
         return ""
-    return f"NEW lacks or failed on {missing:,} of the scores, and each counts as the worst."
+    worst = plain(units.direction * units.ends[0])
+    return f"NEW lacks or failed on {missing:,} of the scores, and each counts as {worst}."

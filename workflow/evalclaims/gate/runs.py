@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from evalclaims.claims.systems import one_system
@@ -39,7 +40,7 @@ class Run:
         rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
         recorded = results.attrs.get("run_settings", {}).get(scores.systems["model"][row], {})
         settings = {(task, k): v for task, own in recorded.items() for k, v in own.items()}
-        for column in present(rows, [c for c in rows if c.startswith("factor_")]):
+        for column in present(rows, ["pipeline", *(c for c in rows if c.startswith("factor_"))]):
             settings["", column.removeprefix("factor_")] = ", ".join(
                 sorted(rows[column].dropna().unique())
             )
@@ -70,7 +71,13 @@ def joined(old: Run, new: Run) -> tuple[pd.DataFrame, list[str]]:
     table.attrs = {"lower_is_better": old.units.lower_is_better}
     notes = Notes()
     check_results(table, notes)
-    tasks = {task for task, _ in old.settings} & {task for task, _ in new.settings}
+    if unmatched := _unmatched(old, new):
+        notes.warn(f"OLD has no score on {unmatched:,} of NEW's items, so those are not judged.")
+    before, after = (item_ids(run.rows, run.key).value_counts().max() for run in (old, new))
+    if before != after:
+        notes.warn(f"The repeats of an item differ: up to {before} in OLD, and {after} in NEW.")
+    # The settings of a whole run stand under the task "".
+    tasks = {""} | ({task for task, _ in old.settings} & {task for task, _ in new.settings})
     changes = {
         f"{key[1]} ({old.settings.get(key, 'not set')} to {new.settings.get(key, 'not set')})"
         for key in old.settings.keys() | new.settings.keys()
@@ -81,6 +88,11 @@ def joined(old: Run, new: Run) -> tuple[pd.DataFrame, list[str]]:
     return table, notes.warnings
 
 
+def _unmatched(old: Run, new: Run) -> int:
+    scored = item_ids(old.rows[old.rows["score"].notna()], old.key)
+    return int((~item_ids(new.rows, new.key).unique().isin(scored)).sum())
+
+
 def _check_comparable(old: Run, new: Run) -> None:
     if old.key != new.key:
         raise InputError(
@@ -88,6 +100,8 @@ def _check_comparable(old: Run, new: Run) -> None:
             f"{listing(new.key) or 'neither'}",
             "Read both at one `--level`, or name their columns with `--columns`",
         )
+    if present(old.rows, ["replicate"]) != present(new.rows, ["replicate"]):
+        raise InputError("only one run has `replicate`", "Give it in both, or map it to `repeat`")
     if old.units.lower_is_better != new.units.lower_is_better:
         raise InputError(
             "lower is better in only one of the runs", "State it with --lower-is-better"
@@ -96,23 +110,44 @@ def _check_comparable(old: Run, new: Run) -> None:
     scored = all(run.rows["score"].abs().max() > 0 for run in (old, new))
     if scored and {old.units.top, new.units.top} == {1, 100}:
         raise InputError("one run has percentages and the other fractions", "Add --scale mixed")
-    if not item_ids(new.rows, new.key).isin(item_ids(old.rows, old.key)).any():
+    if _unmatched(old, new) == item_ids(new.rows, new.key).nunique():
         raise InputError(
-            "the two runs share no item", "Check that their tasks and ids are spelt alike"
+            "the two runs share no item that OLD has a score on",
+            "Check that their tasks and ids are spelt alike",
         )
 
 
 def on_old_items(table: pd.DataFrame, key: list[str]) -> pd.DataFrame:
-    """The benchmark is the items that OLD has a score on. NEW gets null rows for those it lacks."""
-    ids, is_old = item_ids(table, key), (table["model"] == OLD).to_numpy()
-    kept = ids.isin(ids[is_old & table["score"].notna()])
-    absent = table[is_old & kept & ~ids.isin(ids[~is_old])]
-    blank = absent.drop(
-        columns=["score", "stderr", "prediction", "cost", "latency"], errors="ignore"
-    )
-    whole = pd.concat([table[kept], blank.assign(model=NEW)], ignore_index=True)
+    """The benchmark is the items that OLD has a score on. NEW gets null rows for what it lacks."""
+    ids = item_ids(table, key)
+    kept = table[ids.isin(ids[(table["model"] == OLD) & table["score"].notna()])]
+    old, new = (kept[kept["model"] == name] for name in (OLD, NEW))
+    runs = [run for _, run in new.groupby("replicate")] if present(new, ["replicate"]) else [new]
+    whole = pd.concat([kept, *(_absent(old, run, key) for run in runs)], ignore_index=True)
     whole.attrs = table.attrs
     return whole
+
+
+def _absent(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+    """A null row for each item, and each repeat of an item, that one run of NEW lacks.
+
+    An item is due as many repeats as NEW has at most in its task, or fewer in proportion
+    where OLD has fewer than its own most.
+    """
+    ids = item_ids(old, key)
+    items, unique = old[~ids.duplicated()], ids[~ids.duplicated()]
+    places = {"old": unique.get_indexer(ids), "new": unique.get_indexer(item_ids(new, key))}
+    counts = pd.DataFrame({k: np.bincount(at, minlength=len(items)) for k, at in places.items()})
+    task = items["task"].to_numpy() if "task" in key else np.zeros(len(items))
+    most = counts.groupby(task).transform("max").clip(lower=1)
+    due = np.ceil(most["new"] * counts["old"] / most["old"])
+    lacking = (due - counts["new"]).clip(lower=0).to_numpy(int)
+    blank = items.iloc[np.repeat(np.arange(len(items)), lacking)].assign(model=NEW)
+    if present(new, ["repeat"]):
+        blank["repeat"] = [f"absent {number}" for number in range(len(blank))]
+    if present(new, ["replicate"]):
+        blank["replicate"] = new["replicate"].iloc[0]
+    return blank.drop(columns=["score", "stderr", "prediction", "cost", "latency"], errors="ignore")
 
 
 def with_failures_as(table: pd.DataFrame, worst: float) -> pd.DataFrame:

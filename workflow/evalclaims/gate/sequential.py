@@ -12,7 +12,7 @@ from evalclaims.data.arrays import divide
 from evalclaims.data.atomic import write_text
 from evalclaims.data.matrix import score_matrix
 from evalclaims.data.table import present
-from evalclaims.errors import InputError
+from evalclaims.errors import InputError, listing
 from evalclaims.gate.outcome import (
     NO_WORSE,
     TOO_FEW,
@@ -71,6 +71,8 @@ def sequential_gate(
     place = item_ids(order, key).get_indexer(item_ids(table, key))
     if (place < 0).all():
         raise InputError("no item of the runs is in the order", _REMEDY, place="--sequential")
+    if present(table, ["replicate"]):
+        raise InputError("it judges one run of each", "Keep one `replicate`", place="--sequential")
     done = _finished(table["model"][place >= 0], place[place >= 0], len(order))
     inside = (place >= 0) & (place < done)
     units = _units(table[inside | (table["model"] == OLD)], margin)
@@ -78,8 +80,7 @@ def sequential_gate(
     prefix = with_failures_as(table[inside], units.ends[0])
     means = prefix["score"].groupby([place[inside], prefix["model"]]).mean().unstack()
     means = means.reindex(index=range(done), columns=[OLD, NEW])
-    # An item on which OLD failed shows no change.
-    gaps = (means[NEW] - means[OLD]).fillna(0).to_numpy(float)
+    gaps = (means[NEW] - means[OLD]).to_numpy(float)  # null where OLD failed
     weights, width = _weights(order, settings), units.ends[1] - units.ends[0]
     alpha = alpha_of(settings.ranking.confidence)
     p_no_worse, p_worse = _p_values(gaps / width, weights, -margin / width)
@@ -87,15 +88,16 @@ def sequential_gate(
     verdict = NO_WORSE if p_no_worse < alpha else TOO_FEW
     if p_worse < alpha or tasks["regressed"].any():
         verdict = WORSE
-    gap = float(divide(weights[:done] @ gaps, weights[:done].sum()))
+    gap = float(divide(np.nansum(weights[:done] * gaps), weights[:done] @ ~np.isnan(gaps)))
     missing = int(table["score"][inside & (table["model"] == NEW)].isna().sum())
     parts = [
         f"The first {done:,} of {len(order):,} items are finished.",
         ""
         if np.isnan(gap)
         else f"On those, NEW's lead is {units.named_gap(units.gaps([gap])[0])}.",
-        missing_text(missing),
+        missing_text(missing, units),
         _conclusion(p_no_worse < alpha, p_worse < alpha, units.margin(margin), len(order)),
+        _next_item(order, done) if verdict == TOO_FEW else "",
         regressions_text(tasks, units.margin(margin)),
     ]
     changed = pd.DataFrame(columns=["task", "item", "score_old", "score_new"])
@@ -118,7 +120,18 @@ def sequential_gate(
 def _finished(models: pd.Series, place: np.ndarray, size: int) -> int:
     """How many items from the start NEW has run, as often as OLD has."""
     old, new = (np.bincount(place[models == name], minlength=size) for name in (OLD, NEW))
-    return int(np.argmin([*((old > 0) & (new >= old)), False]))
+    done = int(np.argmin([*((old > 0) & (new >= old)), False]))
+    if (new > old)[:done].any():  # an item would count as finished on its quickest repeats
+        remedy = "Run both with the same repeats"
+        raise InputError("NEW has more repeats of an item than OLD", remedy, place="--sequential")
+    return done
+
+
+def _next_item(order: pd.DataFrame, done: int) -> str:
+    if done == len(order):
+        return ""
+    item = listing(order.loc[done, ["task", "item"]])
+    return f"Go on from {item}, which both runs need, with the same repeats."
 
 
 def _units(rows: pd.DataFrame, margin: float) -> Units:
@@ -142,7 +155,9 @@ def _weights(order: pd.DataFrame, settings: Benchmark) -> np.ndarray:
 def _p_values(gaps: np.ndarray, weights: np.ndarray, line: float) -> tuple[float, float]:
     """For the weighted gap over all items being above the line, and for its being below."""
     size, relative = len(weights), weights / weights.max()
-    values, scaled = gaps * relative[: len(gaps)], line * relative.mean()
+    # An item with no gap is put on the line, where it speaks for neither side.
+    values = np.nan_to_num(gaps, nan=line) * relative[: len(gaps)]
+    scaled = line * relative.mean()
     above, below = (
         anytime_p(sign * values, sign * scaled, size).min(initial=1) for sign in (1, -1)
     )
@@ -156,7 +171,7 @@ def _by_task(
     for name, places in task.groupby(task).groups.items():
         own = gaps[places[places < len(gaps)]]
         p_worse = _p_values(own / width, np.ones(len(places)), -margin / width)[1]
-        gap = own.mean() if len(own) else np.nan
+        gap = pd.Series(own).mean()
         rows.append((name, len(own), gap, np.nan, np.nan, p_worse < alpha / task.nunique()))
     return pd.DataFrame(rows, columns=["task", "items", "gap", "gap_low", "gap_high", "regressed"])
 
@@ -167,4 +182,4 @@ def _conclusion(no_worse: bool, worse: bool, margin: str, size: int) -> str:
         return f"It is shown to be worse by more than {margin} {whole}."
     if no_worse:
         return f"A loss of {margin} is ruled out {whole}. That says nothing of other items."
-    return f"A loss of {margin} is not yet shown or ruled out: go on with the next items."
+    return f"A loss of {margin} is not yet shown or ruled out."

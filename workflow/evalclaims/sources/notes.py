@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 class Notes:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    questions: dict[str, str] | None = None  # their words by their hashes, if those are wanted
+
+    def question(self, identity: str, words: object) -> str:
+        """Keep a question's words, if they are wanted. Returns the hash that stands for it."""
+        if self.questions is not None:
+            self.questions[identity] = " ".join(str(words).split())
+        return identity
 
     def note(self, text: str) -> None:
         """Record a choice that changes no score, such as which columns were used."""

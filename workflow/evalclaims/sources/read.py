@@ -34,7 +34,9 @@ TABLE_SUFFIXES = tuple(".csv .tsv .parquet .pq .jsonl .ndjson .json .xlsx .xls .
 _SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
 
 
-def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
+def read(
+    path: Paths | pd.DataFrame, *, keep_questions: bool = False, **options: Any
+) -> pd.DataFrame:
     """Read a DataFrame, or tables or harness logs (a file, folder or glob, or a list).
 
     The options are columns, constants, where, exclude, tasks, models, metric, scale,
@@ -42,11 +44,13 @@ def read(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     table, records, spread, decimal and encoding (docs/inputs.md).
     `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
     If `attrs["lower_is_better"]`, the scores are negated.
+    A long `question` becomes a hash; `keep_questions` adds its words as the column `asked`.
     """
     if isinstance(path, pd.DataFrame):
-        results = read_frame(path, validated(ReadOptions, options, "read"))
+        results = read_frame(path, validated(ReadOptions, options, "read"), keep_questions)
     else:
-        results = read_sources([validated(Source, {**options, "path": source_paths(path)}, "read")])
+        source = validated(Source, {**options, "path": source_paths(path)}, "read")
+        results = read_sources([source], keep_questions=keep_questions)
     for text in results.attrs["warnings"]:
         warnings.warn(text, InputWarning, stacklevel=2)
     return results.assign(**{n: _text(results[n]) for n in results.select_dtypes("category")})
@@ -63,15 +67,13 @@ def read_sources(
 ) -> pd.DataFrame:
     """One results table from several sources.
 
-    To save memory, text is categorical, and a long question is a hash unless `keep_questions`.
+    To save memory, text is categorical, and a long question is a hash.
+    `keep_questions` adds its words as the column `asked`.
     A caller that keeps only part of the table can turn `check` off, and check that part.
     """
-    notes = Notes()
+    notes = Notes(questions={} if keep_questions else None)
     files = [expand_paths(source.path) for source in sources]
-    parts = [
-        _read_source(source, own, keep_questions, notes)
-        for source, own in zip(sources, files, strict=True)
-    ]
+    parts = [_read_source(source, own, notes) for source, own in zip(sources, files, strict=True)]
     opened = [
         file
         for source, own in zip(sources, files, strict=True)
@@ -80,14 +82,16 @@ def read_sources(
     return _results(stack(parts), sources, opened, notes, check)
 
 
-def read_frame(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+def read_frame(
+    frame: pd.DataFrame, options: ReadOptions, keep_questions: bool = False
+) -> pd.DataFrame:
     """The results table of a DataFrame, with the checks that a file gets."""
     settled = frame.attrs.get("settled", {})
     options = options.model_copy(
         update={name: value for name, value in settled.items() if not getattr(options, name)}
     )
-    notes = Notes()
-    rows = scored(_tidy(read_rows(frame, options, notes), options), options.threshold, notes)
+    notes = Notes(questions={} if keep_questions else None)
+    rows = scored(_tidy(read_rows(frame, options, notes), options, notes), options.threshold, notes)
     if frame.attrs.get("lower_is_better"):
         rows["@negated"] = True
     results = _results(_with_options(rows, options, notes), [options], [], notes)
@@ -126,6 +130,8 @@ def _results(
     if "prediction" in rows:  # even if empty: then every answer is unparsed
         kept.add("prediction")
     results = rows[[name for name in order if name in kept]].reset_index(drop=True)
+    if notes.questions and "question" in results:
+        results["asked"] = results["question"].astype("str").map(notes.questions).astype("str")
     if check:
         check_results(results, notes)
     negated = all_negated(rows, notes)
@@ -152,14 +158,10 @@ def _without_folders(text: str, files: list[Path]) -> str:
     return text
 
 
-def _read_source(
-    source: Source, files: list[Path], keep_questions: bool, notes: Notes
-) -> pd.DataFrame:
+def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFrame:
     logs, others = read_logs(files, notes, source)
     named = {Path(path).expanduser() for path in source.path}
-    parts = (
-        [_tidy(filtered(stack(logs), source, {}, notes), source, keep_questions)] if logs else []
-    )
+    parts = [_tidy(filtered(stack(logs), source, {}, notes), source, notes)] if logs else []
     tables = [f for f in others if f.name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)]
     if passed := [file.name for file in others if file not in named and file not in tables]:
         notes.note(f"Passed over, as neither tables nor logs: {listing(passed)}.")
@@ -176,7 +178,7 @@ def _read_source(
                 continue
             if file.suffix.lower() in (".parquet", ".pq") and holds_negated_scores(file):
                 rows["@negated"] = True
-            parts.append(scored(_tidy(rows, source, keep_questions), source.threshold, notes))
+            parts.append(scored(_tidy(rows, source, notes), source.threshold, notes))
     if not parts:
         raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
     return _with_options(stack(parts), source, notes)
@@ -190,7 +192,7 @@ def _with_options(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.
     return grouped(orient(rescale(rows, options.scale), options, notes), options.groups)
 
 
-def _tidy(rows: pd.DataFrame, options: ReadOptions, keep_questions: bool = False) -> pd.DataFrame:
+def _tidy(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     """Add the constants, and make text categorical under its aliases."""
     rows = rows.copy(deep=False)
     for name, value in options.constants.items():
@@ -207,9 +209,7 @@ def _tidy(rows: pd.DataFrame, options: ReadOptions, keep_questions: bool = False
     if "question" in rows:
         if "item" not in rows:
             rows["item"] = rows["question"]
-        rows["question"] = cells.renamed(
-            rows["question"], lambda text: _question(text, keep_questions)
-        )
+        rows["question"] = cells.renamed(rows["question"], lambda text: _question(text, notes))
     if "split" in rows:
         rows["split"] = cells.renamed(
             rows["split"], lambda v: v.lower() if v.lower() in ("test", "train") else v
@@ -217,12 +217,12 @@ def _tidy(rows: pd.DataFrame, options: ReadOptions, keep_questions: bool = False
     return rows
 
 
-def _question(text: str, keep: bool) -> str:
-    """A long question on one line, or as a short hash where only its identity is needed."""
+def _question(text: str, notes: Notes) -> str:
+    """A long question as a short hash, since most analyses need only its identity."""
     if len(text) <= 40:
         return text
     line = " ".join(text.split())
-    return line if keep else hashlib.sha256(line.encode()).hexdigest()[:16]
+    return notes.question(hashlib.sha256(line.encode()).hexdigest()[:16], line)
 
 
 def _check_rows(rows: pd.DataFrame) -> None:

@@ -50,6 +50,7 @@ def changed_items(
     """The items that both models have and score differently on, with the greatest losses first.
 
     Repeats are averaged. The question, the label and both predictions come along where known.
+    Long questions need `read(..., keep_questions=True)`. If lower is better, scores stay negated.
 
     Examples
     --------
@@ -82,6 +83,8 @@ def changed_items(
 
     for column in present(cells.rows, ["question", "label"]):
         table[column] = texts(column, [*rows.values()])
+    if present(cells.rows, ["asked"]):
+        table["question"] = texts("asked", [*rows.values()]).combine_first(table["question"])
     for side in rows if present(cells.rows, ["prediction"]) else ():
         table[f"prediction_{side}"] = texts("prediction", [rows[side]])
     return table.reset_index(drop=True)

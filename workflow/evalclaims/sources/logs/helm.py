@@ -166,7 +166,7 @@ def _stated(folder: Path, skipped: tuple[str, ...]) -> list[Row]:
 
 def _samples(folder: Path, skipped: tuple[str, ...], notes: Notes) -> list[Row]:
     path = _file(folder, "per_instance_stats")
-    instances = _instances(folder) if path else {}
+    instances = _instances(folder, notes) if path else {}
     # Each metric class writes its own entry for an instance, and some repeat a stat.
     by_metric: dict[str, dict[tuple[str, str], Row]] = defaultdict(dict)
     usage: dict[tuple[str, str], Row] = defaultdict(dict)
@@ -204,7 +204,7 @@ def _mean(stat: dict[str, Any]) -> float:
     return float(stat["mean"]) if stat.get("count", 1) else math.nan
 
 
-def _instances(folder: Path) -> dict[tuple[str, str], Row]:
+def _instances(folder: Path, notes: Notes) -> dict[tuple[str, str], Row]:
     """What the requests add to each instance and trial."""
     path = _file(folder, "scenario_state")
     instances: dict[tuple[str, str], Row] = defaultdict(dict)
@@ -212,16 +212,18 @@ def _instances(folder: Path) -> dict[tuple[str, str], Row]:
         with expecting(HARNESS, path or folder, place):
             if not state["instance"].get("perturbation"):
                 key = (str(state["instance"]["id"]), str(state.get("train_trial_index", 0)))
-                instances[key] |= _instance(state)
+                instances[key] |= _instance(state, notes)
     return instances
 
 
-def _instance(state: dict[str, Any]) -> Row:
+def _instance(state: dict[str, Any], notes: Notes) -> Row:
     instance, result = state["instance"], state.get("result") or {}
     mapping = state.get("output_mapping") or {}
     references = instance.get("references") or []
     options = sorted(str(text) for text in mapping.values())
-    row: Row = {"question": digest([instance["input"], options])}
+    asked = instance["input"]
+    words = asked.get("text", "") if isinstance(asked, dict) else asked
+    row: Row = {"question": notes.question(digest([asked, options]), words)}
     if result.get("success") is False:
         row["score"] = math.nan
     if state.get("reference_index") is not None:

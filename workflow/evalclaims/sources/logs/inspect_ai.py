@@ -94,7 +94,7 @@ def _run(log: Any, records: Iterable[tuple[str, Any]], path: Path, notes: Notes)
     samples = []
     for place, record in records:
         with expecting(HARNESS, path, place):
-            samples.append(_sample(record, evaluated, clustered))
+            samples.append(_sample(record, evaluated, clustered, notes))
     with expecting(HARNESS, path, "results"):
         rows = _sample_rows(samples, path, notes)
         shown, declared = headline(log, rows)
@@ -144,12 +144,12 @@ def _describe_clusters(
             notes.note(f"Items are clustered by their {key!r}, as in Inspect's standard error.")
 
 
-def _sample(record: dict[str, Any], model: str, clustered: dict[str, str]) -> _Sample:
+def _sample(record: dict[str, Any], model: str, clustered: dict[str, str], notes: Notes) -> _Sample:
     choices, target = record.get("choices") or [], record.get("target")
     row = {
         "item": str(record["id"]),
         "repeat": str(record.get("epoch", 1)),
-        "question": _question(record.get("input"), choices),
+        "question": _question(record.get("input"), choices, notes),
         "n_choices": len(choices) or math.nan,
         **_usage(record, model),
     }
@@ -186,12 +186,21 @@ def _usage(record: dict[str, Any], model: str) -> Row:
     return row
 
 
-def _question(prompt: Any, choices: list[Any]) -> str | None:
+def _question(prompt: Any, choices: list[Any], notes: Notes) -> str | None:
     """Earlier messages may be a system prompt or shots, and choices may be shuffled."""
     if isinstance(prompt, list):
         asked = [message["content"] for message in prompt if message.get("role") == "user"]
         prompt = asked[-1] if asked else None
-    return digest([prompt, sorted(map(str, choices))]) if prompt else None
+    if not prompt:
+        return None
+    return notes.question(digest([prompt, sorted(map(str, choices))]), _words(prompt))
+
+
+def _words(content: Any) -> object:
+    """A message's text, without its images."""
+    if not isinstance(content, list):
+        return content
+    return " ".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
 
 
 def _value(value: object) -> float | None:

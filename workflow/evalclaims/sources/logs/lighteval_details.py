@@ -47,7 +47,7 @@ def sample_rows(
     samples, values = [], []
     for index, record in enumerate(_records(path), 1):
         with expecting(HARNESS, path, f"row {index}"):
-            samples.append(_sample(record) | {"@file": str(path)})
+            samples.append(_sample(record, notes) | {"@file": str(path)})
             values.append({name: number(value) for name, value in _metrics(record).items()})
     _name_items(samples, splits, notes)
     by_metric: dict[str, list[Row]] = defaultdict(list)
@@ -93,11 +93,12 @@ def _name_items(samples: list[Row], splits: object, notes: Notes) -> None:
             row["item"] += f"-{count}"
 
 
-def _sample(record: Row) -> Row:
+def _sample(record: Row, notes: Notes) -> Row:
     doc = record.get("doc") or {"query": record["example"], "choices": record.get("choices")}
     likelihoods = (record.get("model_response") or {}).get("logprobs") or []
     item = "" if doc.get("id") is None else str(doc["id"])
-    row: Row = {"item": item, "question": digest([doc["query"], doc.get("choices")])}
+    question = notes.question(digest([doc["query"], doc.get("choices")]), doc["query"])
+    row: Row = {"item": item, "question": question}
     if len(likelihoods) > 1 and len(likelihoods) == len(doc.get("choices") or []):
         golds = doc["gold_index"] if isinstance(doc["gold_index"], list) else [doc["gold_index"]]
         row |= {"n_choices": len(likelihoods), "prediction": str(best(likelihoods))}

@@ -29,6 +29,7 @@ _FIELDS |= {"doc_hash", "prompt_hash", "target_hash", "bypass"}
 # A question is the same under another id or gold.
 _NOT_QUESTION = {"id", "idx", "ind", "index", "qid", "uid", "question_id"}
 _NOT_QUESTION |= {"answer", "answerKey", "answer_index", "gold", "label", "target"}
+_QUESTION_FIELDS = ("question", "Question", "query", "problem", "prompt", "input", "goal", "text")
 _UNPARSED = ("[invalid]", "[invalidanswer]")
 
 
@@ -50,7 +51,7 @@ def sample_rows(path: Path, config: dict[str, Any], stated: list[Row], notes: No
     samples = []
     for place, record in _records(path):
         with expecting(HARNESS, path, place):
-            samples.append(_sample(record, place, config))
+            samples.append(_sample(record, place, config, notes))
     filters = [str(one["name"]) for one in config.get("filter_list") or []]
     filters = filters or list(dict.fromkeys(row["filter"] for row in stated))
     if any(sample.filter is None for sample in samples):
@@ -74,14 +75,14 @@ def _records(path: Path) -> Iterator[tuple[str, Any]]:
     return ((f"line {line}", record) for line, record in json_lines(path))
 
 
-def _sample(record: dict[str, Any], place: str, config: dict[str, Any]) -> _Sample:
+def _sample(record: dict[str, Any], place: str, config: dict[str, Any], notes: Notes) -> _Sample:
     metrics = record.get("metrics") or [name for name in record if name not in _FIELDS]
     sample = _Sample(
         place,
         str(record["doc_id"]),
         str(record["filter"]) if record.get("filter") else None,
         {name: number(record[name]) for name in metrics if name != "bypass"},
-        _question(record.get("doc")),
+        _question(record.get("doc"), notes),
     )
     responses = record.get("filtered_resps") or []
     if len(responses) > 1 and all(isinstance(one, list) and len(one) == 2 for one in responses):
@@ -92,10 +93,17 @@ def _sample(record: dict[str, Any], place: str, config: dict[str, Any]) -> _Samp
     return sample
 
 
-def _question(doc: object) -> str | None:
+def _question(doc: object, notes: Notes) -> str | None:
     if isinstance(doc, dict):
         doc = {name: value for name, value in doc.items() if name not in _NOT_QUESTION}
-    return digest(doc) if doc else None
+    return notes.question(digest(doc), _words(doc)) if doc else None
+
+
+def _words(doc: object) -> object:
+    """The field that holds the question, or else the whole document."""
+    if not isinstance(doc, dict):
+        return doc
+    return next((doc[name] for name in _QUESTION_FIELDS if doc.get(name)), doc)
 
 
 def _final_answer(target: str) -> str | None:

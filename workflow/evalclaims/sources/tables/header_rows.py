@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
@@ -75,7 +76,8 @@ def _heads(above: list[str], header: list[list[str]], has_titles: bool) -> bool:
 
 def _continues(header: list[list[str]], row: list[str], body: list[list[str]]) -> bool:
     """Whether a row is more of the header: it names no model or task, and holds no score."""
-    labels, over_numbers = [], []
+    labels: list[tuple[Sequence[str] | None, str]] = []
+    over_numbers: list[tuple[Sequence[str] | None, str]] = []
     for at, (names, cell) in enumerate(zip_longest(_levels(header), row)):
         below = [cells[at] for cells in body if at < len(cells) and cells[at]]
         if cell and cell not in (names or ()):
