@@ -39,6 +39,7 @@ lint: .venv/.installed
 PEERS ?= .venv-peers
 speed: .venv/.installed $(PEERS)/bin/python
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/perf/speed.py $(PEERS)/bin/python
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/perf/gate.py $(PEERS)/bin/python
 
 $(PEERS)/bin/python:
 	$(PYTHON) -m venv $(PEERS)

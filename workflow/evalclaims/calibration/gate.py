@@ -113,7 +113,8 @@ def _planned(design: Design, discordant: float) -> int:
 
 def from_rates(rng: Generator, design: Design, discordant: float) -> dict[str, Outcome]:
     shares = [(discordant + design.gap) / 2, (discordant - design.gap) / 2, 1 - discordant]
-    values = rng.choice([[1.0, 0], [0, 1], [1, 1]], _planned(design, discordant), p=shares).T
+    won_lost_tied = np.array([[1.0, 0], [0, 1], [1, 1]])
+    values = rng.choice(won_lost_tied, _planned(design, discordant), p=shares).T
     pair = Contrasts.of(Sample.of(matrix(values.copy())), np.array([0]), np.array([1]))
     return _succeeds(pair, design.gap, design.goal)
 

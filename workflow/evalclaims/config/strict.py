@@ -14,7 +14,10 @@ Model = TypeVar("Model", bound="Strict")
 class Strict(BaseModel):
     """A section of the config."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+    # Built on first use, since a command needs few of the sections.
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod
