@@ -14,7 +14,7 @@ ALLOWED = {
     "sources": set(),
     "claims": {"stats", "evidence", "analyses"},
     "analyses": {"stats", "evidence", "claims", "report"},
-    "calibration": {"stats", "evidence", "analyses", "claims"},
+    "calibration": {"stats", "evidence", "analyses", "claims", "gate", "planning"},
     "gate": {"stats", "evidence", "sources", "analyses", "claims", "report"},
     "report": {"steps"},
 }
