@@ -19,6 +19,7 @@ from evalclaims.data.facts import Facts
 from evalclaims.errors import printable
 from evalclaims.report.cells import cell_text, is_numeric
 from evalclaims.report.direction import as_given
+from evalclaims.report.packing import packed
 from evalclaims.report.section import OVERTURN, Section, Tables, count
 from evalclaims.steps import ANALYSES
 
@@ -66,6 +67,7 @@ def report_html(
         .get_template("report.html")
         .render(
             name=name,
+            tables=tables,
             size=", ".join(count(n, noun[:-1]) for noun, n in record.get("counts", {}).items()),
             record={"notes": [], "warnings": [], "inputs": [], **record},
             answers=answers_of(sections),
@@ -138,6 +140,11 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub(r"`(\w+)`", r"<code>\1</code>", str(Markup.escape(printable(text)))))
 
 
+def _assets(ending: str) -> Markup:
+    files = sorted(Path(__file__).with_name("assets").glob(f"*.{ending}"))
+    return Markup("\n".join(file.read_text(encoding="utf-8") for file in files))
+
+
 def _templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -146,5 +153,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(grid=_grid, prose=_prose)
+    environment.filters.update(grid=_grid, prose=_prose, packed=packed)
+    environment.globals.update(assets=_assets)
     return environment

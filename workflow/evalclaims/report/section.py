@@ -2,29 +2,55 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
+from evalclaims.report.columns import Glossary
 
 Tables = Mapping[str, pd.DataFrame]
 OVERTURN = "What would overturn that?"
 
 
 @dataclass(frozen=True)
+class Table:
+    """The page shows the frame a page at a time, and offers all of it as a download."""
+
+    title: str
+    name: str  # of the stored table that it comes from
+    frame: pd.DataFrame
+    glossary: Glossary = field(default_factory=dict)  # over the shared one, in glossary.py
+
+
+@dataclass(frozen=True)
+class Threat:
+    """A reason to doubt the conclusion. The first screen shows the one of highest priority."""
+
+    priority: float
+    text: str
+
+
+@dataclass(frozen=True)
 class Section:
-    """Plain text and tables only: the template escapes all of it."""
+    """Plain text and data only: the template escapes all of it."""
 
     title: str
     part: Literal["ranking", "score"]
     text: list[str] = field(default_factory=list)
-    figures: dict[str, str] = field(default_factory=dict)  # name: caption
-    tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # by the name of their file
+    charts: Any = field(default_factory=list)
+    tables: Any = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # question: answer, for the first screen
+    threat: Threat | None = None
     skipped: str | None = None
     cards: dict[str, dict[str, str]] = field(default_factory=dict)  # shown letter for letter
+
+    def __post_init__(self) -> None:
+        if isinstance(self.charts, dict):
+            object.__setattr__(self, "charts", [])
+        if isinstance(self.tables, dict):
+            object.__setattr__(self, "tables", [Table(n, n, t) for n, t in self.tables.items()])
 
 
 def names(values: pd.Series, most: int = 4) -> str:

@@ -146,5 +146,5 @@ def index_job(results: Path, names: list[str]) -> Job:
 
 def _page_code() -> list[Path]:
     sections = [f"{one.package}.section" for one in ANALYSES if one.section_table]
-    templates = sorted(PACKAGE.glob("report/templates/*"))
-    return [*module_files("evalclaims.report.page", *sections), *templates]
+    files = sorted([*PACKAGE.glob("report/templates/*"), *PACKAGE.glob("report/assets/*")])
+    return [*module_files("evalclaims.report.page", *sections), *files]

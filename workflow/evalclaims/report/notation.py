@@ -1,0 +1,37 @@
+"""Scores and gaps as people write them: 81.7%, and 2.1 points."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from evalclaims.declarations import Tables
+from evalclaims.stats.units import apart
+
+
+@dataclass(frozen=True)
+class Notation:
+    """For values that are already in the user's direction, as the sections' tables are."""
+
+    top: float | None = None  # 1 if scores are shares, and 100 if they are percentages
+
+    @classmethod
+    def of(cls, tables: Tables) -> Self:
+        return cls(tables["leaderboard"].attrs.get("top") if "leaderboard" in tables else None)
+
+    @property
+    def factor(self) -> int:
+        """What a score or a gap is multiplied by before it is written."""
+        return 100 if self.top == 1 else 1
+
+    def scores(self, *values: float) -> list[str]:
+        """With digits enough to tell them apart."""
+        if self.top is None:
+            return apart(values, 3)
+        return [f"{text}%" for text in apart([self.factor * v for v in values], 2, decimals=1)]
+
+    def score(self, value: float) -> str:
+        return self.scores(value)[0]
+
+    def gap(self, value: float) -> str:
+        if self.top is None:
+            return apart([value], 2)[0]
+        return f"{apart([self.factor * value], 1, decimals=1)[0]} points"

@@ -1,0 +1,40 @@
+"""Data for the page's scripts, which read it with `unpack` of assets/00-dom.js."""
+
+import base64
+import gzip
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def packed(value: Any) -> str:
+    """JSON, gzipped, in base64: small, and with no character that could end an HTML element.
+
+    Dataclasses and frames become objects, a frame with a list for each column. What is missing
+    becomes null, and an infinity the text "Infinity" or "-Infinity", which `Number` reads.
+    """
+    text = json.dumps(_plain(value), separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        if math.isinf(value):
+            return "Infinity" if value > 0 else "-Infinity"
+        return None if math.isnan(value) else value
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, Mapping | pd.DataFrame):
+        return {str(key): _plain(part) for key, part in value.items()}
+    if isinstance(value, pd.Series | pd.Index | np.ndarray | np.generic):
+        return _plain(value.tolist())
+    if isinstance(value, list | tuple):
+        return [*map(_plain, value)]
+    if is_dataclass(value):
+        return {one.name: _plain(getattr(value, one.name)) for one in fields(value)}
+    return None if pd.isna(value) else value
