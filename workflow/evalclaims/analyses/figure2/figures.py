@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 from evalclaims.analyses.flawed_items.figures import panel as contamination_panel
 from evalclaims.analyses.label_noise.figures import panel as noise_panel
 from evalclaims.analyses.task_mix.figures import panel as reweighting_panel
-from evalclaims.report.figures.style import canvas, colours, label_inches, named
+from evalclaims.report.figures.style import canvas, colours, label_inches
+from evalclaims.report.sweeps import named
 
 # What fits on a page. The panels' own figures draw more.
 MOST_LINES = 20

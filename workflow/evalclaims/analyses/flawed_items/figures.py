@@ -14,6 +14,7 @@ from evalclaims.data.facts import Facts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels, whiskers
 from evalclaims.report.figures.style import BLUE, INK, RED, label
+from evalclaims.report.sweeps import named
 
 TITLE = "Scores under contamination and noise"
 MOST_LABELS = 10
@@ -28,7 +29,7 @@ def panel(
         return style.explain_skip(
             ax, letter + TITLE, Facts.of(scatter).skipped or "It has no series."
         )
-    points, pool = style.named(scatter), ScatterFacts.of(scatter).pool
+    points, pool = named(scatter), ScatterFacts.of(scatter).pool
     handles = []
     for fit, (marker, dashes) in zip(fits.itertuples(), cycle(_LOOKS), strict=False):
         rows = points[(points["perturbation"] == fit.perturbation) & (points["level"] == fit.level)]
@@ -92,14 +93,14 @@ def _label_points(ax: Axes, rows: pd.DataFrame) -> None:
 def draw_contamination(
     scatter: pd.DataFrame, fits: pd.DataFrame, noise: pd.DataFrame, reweighting: pd.DataFrame
 ) -> Figure:
-    figure = style.canvas(5.8 + style.label_inches(style.named(scatter)["name"]), 4.6)
+    figure = style.canvas(5.8 + style.label_inches(named(scatter)["name"]), 4.6)
     panel(figure.subplots(), scatter, fits, style.colours(noise, reweighting, scatter))
     return figure
 
 
 def draw_flaws(flaw_bias: pd.DataFrame) -> Figure:
     overall = flaw_bias[flaw_bias["flaw"].isna()]
-    top = style.named(overall.head(MOST_ROWS)).reset_index(drop=True)
+    top = named(overall.head(MOST_ROWS)).reset_index(drop=True)
     figure, (scores, bias) = row_panels(top["name"], len(overall), 2)
     whiskers(scores, top["score_clean"], top["clean_low"], top["clean_high"], BLUE, "sound items")
     dots(scores, top["score"], RED, "all items", marker="D", ms=3.5)

@@ -5,12 +5,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evalclaims.data.facts import Facts
-from evalclaims.report.figures.bump import MOST_LINES, bump, leading, panel_size
+from evalclaims.report.figures.bump import MOST_LINES, bump, panel_size
 from evalclaims.report.figures.style import (
     canvas,
     colours,
     explain_skip,
 )
+from evalclaims.report.sweeps import leading
 
 TITLE = "Ranks under label noise"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
+from textwrap import fill
 
 import pandas as pd
 import seaborn as sns
@@ -13,10 +14,12 @@ from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, label_rows, row_panels, whiskers
 from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label
+from evalclaims.report.sweeps import named
 from evalclaims.stats.units import percent
 
 SHARES = "Share of variance"
 MOST_FACETS = 6
+LETTERS_PER_INCH = 12
 MOST_NAMED = 15  # a model with more pipelines gets a curve, not a row for each
 
 
@@ -133,8 +136,12 @@ def draw_pipeline_effects(pipeline_effects: pd.DataFrame) -> Figure:
         _effects(ax, rows.head(MOST_ROWS).reset_index(drop=True))
         ax.set_title(title, size=9)
     cut = "; the table has more" if len(panels) > MOST_FACETS or most > MOST_ROWS else ""
-    figure.supxlabel(f"{axis}\n{percent(facts.confidence)} interval{cut}")
+    figure.supxlabel(_wrapped(f"{axis}; {percent(facts.confidence)} interval{cut}", figure))
     return figure
+
+
+def _wrapped(text: str, figure: Figure) -> str:
+    return fill(text, int(LETTERS_PER_INCH * figure.get_figwidth()))
 
 
 def _mark(row: pd.Series) -> str:
@@ -160,13 +167,14 @@ def _clouds(means: pd.DataFrame, axis: str) -> Figure:
     look = {"color": BLUE, "size": 2.5, "alpha": 0.3, "jitter": False}
     sns.stripplot(means, x="effect", y="task", order=tasks, ax=ax, **look)
     ax.axvline(0, color=GREY, lw=0.6)
-    ax.set(title="A dot for each of the task's pipelines", xlabel=axis, ylabel="")
+    ax.set(title="A dot for each of the task's pipelines", xlabel="", ylabel="")
+    figure.supxlabel(_wrapped(axis, figure))
     label_rows(ax, tasks)
     return figure
 
 
 def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
-    table = style.named(pipeline_scores[pipeline_scores["items"] != "all"])
+    table = named(pipeline_scores[pipeline_scores["items"] != "all"])
     if "task" in table:
         table["name"] = table["task"] + ": " + table["name"]
     names = pd.Index(table["name"].unique())

@@ -10,8 +10,8 @@ from evalclaims.report.figures.style import (
     GREY,
     RED,
     legend_below,
-    named,
 )
+from evalclaims.report.sweeps import named
 from evalclaims.stats.units import percent
 
 
@@ -32,7 +32,8 @@ def draw_leaderboard(leaderboard: pd.DataFrame) -> Figure:
     level = percent(facts.confidence)
     name = "Score above chance" if facts.above_chance else "Score"
     direction = ", lower is better" if facts.lower_is_better else ""
-    scores.set(title=f"{name}, {level} interval", xlabel=f"{facts.weighting} weighting{direction}")
+    axis = f"{name.lower()}{direction}\n({facts.weighting} weighting)"
+    scores.set(title=f"{name}, {level} interval", xlabel=axis)
     ranks.set(title=f"Rank, joint {level} interval", xlabel="rank")
     whole_ticks(ranks)
     legend_below(figure)

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, row_panels, whole_ticks
-from evalclaims.report.figures.style import BLUE, INK, RED, SKY, legend_below, named
+from evalclaims.report.figures.style import BLUE, INK, RED, SKY, legend_below
+from evalclaims.report.sweeps import named
 
 
 def draw_replicates(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | None = None) -> Figure:

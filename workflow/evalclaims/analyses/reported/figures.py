@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evalclaims.analyses.reported.charts import NAMES
 from evalclaims.analyses.reported.facts import ReportedFacts
 from evalclaims.report.figures.rows import row_panels, whiskers
 from evalclaims.report.figures.style import (
@@ -10,8 +11,6 @@ from evalclaims.report.figures.style import (
     GREY,
     RED,
 )
-
-NAMES = {"kendall": "Kendall's τ", "spearman": "Spearman's ρ", "pearson": "Pearson's r"}
 
 
 def draw_reported_correlations(reported_correlations: pd.DataFrame) -> Figure:

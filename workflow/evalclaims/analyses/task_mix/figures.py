@@ -11,9 +11,10 @@ from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.figures import style
-from evalclaims.report.figures.bump import MOST_LINES, bump, leading, panel_size
+from evalclaims.report.figures.bump import MOST_LINES, bump, panel_size
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels
 from evalclaims.report.figures.style import BLUE, GREY, INK, RED, label
+from evalclaims.report.sweeps import leading, without_tied_ends
 
 TITLE = "Ranks under reweighting"
 
@@ -32,7 +33,7 @@ def panel(
     marked = crossings[crossings["marked"]]
     pair = [*system_names(marked, "_a"), *system_names(marked, "_b")]
     p_now = ReweightingFacts.of(reweighting).p_now
-    lines = leading(_without_tied_ends(reweighting), "p", p_now, most, pair)
+    lines = leading(without_tied_ends(reweighting), "p", p_now, most, pair)
     total = reweighting["position"].max()
     bump(ax, lines, "p", palette, total=total, both_ends=not letter, bold=pair)
     ax.set_xlim(0, 1)
@@ -57,20 +58,6 @@ def panel(
         fontsize=style.LABEL_POINTS - 1,
         color="#555555",
     )
-
-
-def _without_tied_ends(sweep: pd.DataFrame) -> pd.DataFrame:
-    """Leave out p = 0 or 1 where more models tie than just inside it.
-
-    A small task ties many, and breaking those ties would send lines to other lines' labels.
-    """
-    distinct = sweep.groupby("p")["rank"].nunique()
-    inside = distinct.iloc[1:-1]
-    if len(inside) < 2:
-        return sweep
-    just_inside = {0: inside.iloc[0], 1: inside.iloc[-1]}
-    tied = [end for end in (0, 1) if distinct[end] < just_inside[end]]
-    return sweep[~sweep["p"].isin(tied)]
 
 
 def _mark(ax: Axes, pair: pd.DataFrame, p_star: float) -> None:

@@ -36,7 +36,7 @@ ANALYSIS = Analysis(
         Figure(
             "transfer_heatmap",
             ("transfer",),
-            "Spearman's correlation of each group and task of the source with each target.",
+            "Kendall's τ of each group and task of the source with each target.",
         ),
         Figure(
             "transfer_scatter",

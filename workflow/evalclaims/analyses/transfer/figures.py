@@ -44,7 +44,7 @@ def draw_transfer_heatmap(transfer: pd.DataFrame) -> Figure:
     targets = transfer["target"].unique()[:MOST_CELLS]
     blocks = []
     for _, rows in transfer.groupby("level"):
-        block = rows.pivot(index="target", columns="source", values="spearman")
+        block = rows.pivot(index="target", columns="source", values="kendall")
         blocks += [block.iloc[:, :MOST_CELLS], pd.DataFrame({"": np.nan}, block.index)]
     # An empty column parts the average, the groups and the tasks.
     grid = pd.concat(blocks[:-1], axis=1).reindex(targets).astype(float)
@@ -61,7 +61,7 @@ def draw_transfer_heatmap(transfer: pd.DataFrame) -> Figure:
         annot=grid.map(lambda value: f"{value:.2f}".replace("0.", ".")),
         fmt="",
         annot_kws={"size": 6.5, "in_layout": False},
-        cbar_kws={"label": "Spearman's ρ", "fraction": 0.04, "aspect": 30, "pad": 0.02},
+        cbar_kws={"label": "Kendall's τ", "fraction": 0.04, "aspect": 30, "pad": 0.02},
         xticklabels=[label(source) for source in grid.columns],
         yticklabels=[label(target) for target in targets],
     )

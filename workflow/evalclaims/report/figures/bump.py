@@ -8,26 +8,11 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from evalclaims.report.figures.style import INK, ROW_INCHES, label, label_inches, named
+from evalclaims.report.figures.style import INK, ROW_INCHES, label, label_inches
+from evalclaims.report.sweeps import named
 
 # A panel of its own grows to this many lines. Beyond it, the best are drawn.
 MOST_LINES = 150
-# In a crowded plot only this many lines are coloured.
-MOST_COLOURED = 24
-
-
-def leading(
-    sweep: pd.DataFrame, x: str, at: float, most: int, always: Collection[str] = ()
-) -> pd.DataFrame:
-    """The lines to draw: the best at `x` = `at`, with `place` counted among them."""
-    rows = named(sweep)
-    distance = (rows[x] - at).abs()
-    start = rows[distance == distance.min()].nsmallest(most, "position")
-    shown = rows[rows["name"].isin([*start["name"], *always])]
-    return shown.assign(
-        place=shown.groupby(x)["position"].rank().astype(int),
-        crowd=~shown["name"].isin([*start["name"][:MOST_COLOURED], *always]),
-    )
 
 
 def panel_size(sweep: pd.DataFrame) -> tuple[float, float]:
@@ -80,7 +65,7 @@ def bump(
     ax.set(xlim=(lines[x].min(), lines[x].max()), ylim=(count + 0.6, 0.4))
     ax.set_ylabel("Rank" if count == total else f"Rank among {count} of {total:,} models")
     ax.spines["left"].set_visible(False)
-    left = [f"{label(row.name)}  {row.place}" for row in first.itertuples()]
+    left = [f"{label(row.name)}  (#{row.place})" for row in first.itertuples()]
     ax.set_yticks(first["place"], left if both_ends else first["place"])
     ax.tick_params(axis="y", length=0, pad=6)
     right = ax.secondary_yaxis("right")

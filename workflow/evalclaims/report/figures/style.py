@@ -14,7 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evalclaims.data.table import system_names
+from evalclaims.report.sweeps import named
 
 # Okabe and Ito's colour-blind-safe set without its yellow, which is too pale for lines.
 BLUE, RED, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
@@ -91,12 +91,6 @@ def figure_bytes(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
             figure.savefig(file, format=name, dpi=200, metadata=_NO_CLOCK.get(name))
             files[name] = file.getvalue()
     return files
-
-
-def named(table: pd.DataFrame) -> pd.DataFrame:
-    """Add `name`, and `hue`: the model's family, or else the model itself."""
-    name = system_names(table)
-    return table.assign(name=name, hue=table["family"].fillna(name) if "family" in table else name)
 
 
 def colours(*tables: pd.DataFrame) -> dict[str, str]:

@@ -1,0 +1,81 @@
+"""The page's charts of ratings, and of what moves them."""
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.analyses.ratings.facts import RatingFacts
+from evalclaims.declarations import Tables
+from evalclaims.report.charts import (
+    FOURTH,
+    MOST_ROWS,
+    SECOND,
+    THIRD,
+    Axis,
+    Chart,
+    Marks,
+    Rows,
+    Rule,
+    interval_marks,
+    only_first,
+)
+from evalclaims.report.section import count
+from evalclaims.stats.units import percent
+
+# Each change of the pool, with its name, its colour and its height within a model's row.
+POOLS = (
+    ("drop", "an opponent dropped", SECOND, -0.25),
+    ("duplicate", "one duplicated", THIRD, 0),
+    ("top", "the top k alone", FOURTH, 0.25),
+)
+
+
+def ratings(tables: Tables) -> list[Chart]:
+    ranked = tables["ratings"].dropna(subset="rank")
+    if ranked.empty:
+        return []
+    top, level = ranked.head(MOST_ROWS), percent(RatingFacts.of(tables["ratings"]).confidence)
+    models, elo = top["model"], Axis("Rating (Elo scale, mean 1000)")
+    panels = [
+        Rows("Rating", elo, models, [interval_marks(top, "rating")]),
+        Rows("Rank", Axis("Rank", "whole"), models, [interval_marks(top, "rank")]),
+    ]
+    if len(pools := tables["rating_pools"]):
+        gained = Axis("Places gained among those that remain", "whole")
+        panels.append(
+            Rows("With other opponents", gained, models, _moves(pools, models), [Rule(0)])
+        )
+    caption = (
+        f"Ratings and ranks with {level} intervals. The rank intervals hold for all models at "
+        f"once, and leave {ranked['could_be_first'].sum():,} of {count(len(ranked), 'model')} a "
+        "chance of first place." + only_first(len(top), len(ranked), "models")
+    )
+    return [Chart("ratings", "Ratings and ranks", caption, panels)]
+
+
+def _moves(pools: pd.DataFrame, models: pd.Series) -> list[Marks]:
+    marks = []
+    for change, name, colour, offset in POOLS:
+        rows = pools[pools["change"] == change]
+        gains = (rows["rank_before"] - rows["rank"]).groupby(rows["model"])
+        low, high = gains.min().reindex(models), gains.max().reindex(models)
+        marks.append(Marks(name, low, low, high, np.arange(len(models)) + offset, colour, "range"))
+    return marks
+
+
+def rating_judges(tables: Tables) -> list[Chart]:
+    if "rating_judges" not in tables or tables["rating_judges"].empty:
+        return []
+    table = tables["rating_judges"]
+    judges = table["judge"].unique()[1:]  # the first is what the others change
+    changes = table.groupby("judge")["change"]
+    low, high = changes.min()[judges], changes.max()[judges]
+    moved = np.maximum(low.abs(), high.abs()).dropna()
+    if moved.empty:
+        return []
+    caption = (
+        "Each bar spans the changes of all ratings when the judge's scores become votes in another "
+        f"way. The largest change is {moved.max():.0f} rating points, with {moved.idxmax()}."
+    )
+    spans = [Marks("", low, low, high, shape="range")]
+    panel = Rows("", Axis("Change of rating"), judges, spans, [Rule(0)])
+    return [Chart("rating_judges", "How much the judge's rules matter", caption, [panel])]
