@@ -28,6 +28,11 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
+def pdflatex():
+    return shutil.which("pdflatex") or unavailable("pdflatex is not on the PATH")
+
+
+@pytest.fixture(scope="session")
 def defaults():
     return load_config({})
 

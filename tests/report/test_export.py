@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pandas as pd
 
@@ -33,6 +34,15 @@ def test_latex():
     ):
         assert row in text
     assert "XeLaTeX" in text.splitlines()[0]
+
+
+def test_a_json_file_holds_json(tmp_path):
+    write_table(TABLE.assign(n=3, ok=True), tmp_path / "t.parquet", seed=0, settings={})
+    assert main(["export", str(tmp_path / "t.parquet"), "--out", str(tmp_path / "t.json")]) == 0
+    rows = json.loads((tmp_path / "t.json").read_text())
+    assert [row["model"] for row in rows] == NAMES
+    assert [row["gap"] for row in rows] == [-0.5, 1 / 3, None, 2.855e-7, "inf", 2]
+    assert rows[0]["ok"] is True and rows[0]["n"] == 3
 
 
 def test_the_command(tmp_path, capsys):

@@ -1,4 +1,4 @@
-"""`evalclaims export`: a stored table as CSV, Markdown or LaTeX."""
+"""`evalclaims export`: a stored table as CSV, JSON, Markdown or LaTeX."""
 
 import argparse
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 from evalclaims.data.atomic import write_text
 from evalclaims.errors import InputError, require_known
 
-_ENDINGS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_ENDINGS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         type=int,
         choices=range(1, 18),
         metavar="N",
-        help="significant digits (default: 4; CSV: all)",
+        help="significant digits (default: 4; CSV and JSON: all)",
     )
 
 
@@ -34,10 +34,12 @@ def run(arguments: argparse.Namespace) -> int:
     if table.attrs.get("skipped"):
         raise InputError("the analysis was skipped", table.attrs["skipped"][:-1], arguments.table)
     if out and out.suffix == ".parquet":
-        raise InputError("an export is not Parquet", "End its name in .csv, .md or .tex", out)
+        raise InputError(
+            "an export is not Parquet", "End its name in .csv, .json, .md or .tex", out
+        )
     for name in arguments.columns or ():
         require_known(name, table.columns, "column", "--columns")
-    form = arguments.format or _ENDINGS.get(out.suffix if out else "", "csv")
+    form = arguments.format or _ENDINGS.get(out.suffix.lower() if out else "", "csv")
     text = FORMATS[form](
         table[arguments.columns or table.columns][: arguments.top], arguments.digits
     )

@@ -1,10 +1,13 @@
-"""A result table as CSV, Markdown or LaTeX, in which users' text stays text."""
+"""A result table as CSV, JSON, Markdown or LaTeX, in which users' text stays text."""
 
 import csv
 import io
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from evalclaims.errors import printable
@@ -20,6 +23,10 @@ _LATEX = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "η": r"$\eta$",
+    "↓": r"$\downarrow$",
+    "†": r"$\dagger$",
+    "‡": r"$\ddagger$",
+    "§": r"$\S$",
 }
 
 
@@ -48,6 +55,24 @@ def as_csv(table: pd.DataFrame, digits: int | None = None) -> str:
     return out.getvalue()
 
 
+def as_json(table: pd.DataFrame, digits: int | None = None) -> str:
+    """A list of rows. JSON has no infinity, so that is the text "inf"; unknown is null."""
+
+    def value(cell: Any) -> Any:
+        if isinstance(cell, list | np.ndarray):
+            return [*map(value, cell)]
+        if pd.isna(cell):
+            return None
+        if isinstance(cell, float | np.floating):
+            return float(cell_text(cell, digits)) if np.isfinite(cell) else str(cell)
+        if isinstance(cell, np.generic):
+            return cell.item()
+        return cell if isinstance(cell, str | int) else cell_text(cell)
+
+    rows = [{name: value(cell) for name, cell in row.items()} for row in table.to_dict("records")]
+    return json.dumps(rows, indent=1, allow_nan=False) + "\n"
+
+
 def markdown_text(text: str) -> str:
     """Escaped, so that it neither formats nor links."""
     return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", printable(text))
@@ -59,21 +84,30 @@ def as_markdown(table: pd.DataFrame, digits: int | None = None) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
 
+def latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", printable(text).translate(str.maketrans(_LATEX)))
+
+
+def latex_needs(lines: Iterable[str], packages: str) -> str:
+    """A comment that says what compiling these lines takes."""
+    needs = rf"% Needs \usepackage{{{packages}}}."
+    if any(ord(char) > 0x17F for line in lines for char in line):
+        needs += " Some names need XeLaTeX or LuaLaTeX, with xeCJK or a font that has them."
+    return needs
+
+
 def as_latex(table: pd.DataFrame, digits: int | None = None) -> str:
     def maths(text: str) -> str:
         text = re.sub(r"e([+-]\d+)", lambda m: rf" \times 10^{{{int(m[1])}}}", text)
         return "$" + text.replace("inf", r"\infty") + "$" if text else ""
 
-    def escaped(text: str) -> str:
-        return text.translate(str.maketrans(_LATEX)).replace("--", "-{}-")
-
-    header, *rows = (" & ".join(row) + r" \\" for row in _rows(table, digits or 4, escaped, maths))
+    header, *rows = (
+        " & ".join(row) + r" \\" for row in _rows(table, digits or 4, latex_text, maths)
+    )
     alignment = "".join("r" if is_numeric(column) else "l" for _, column in table.items())
-    needs = r"% Needs \usepackage{booktabs}."
-    if any(ord(char) > 0x17F for row in (header, *rows) for char in row):
-        needs += " Some names need XeLaTeX or LuaLaTeX, with xeCJK or a font that has them."
+    needs = latex_needs([header, *rows], "booktabs")
     body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
     return "\n".join([needs, rf"\begin{{tabular}}{{{alignment}}}", *body, r"\end{tabular}", ""])
 
 
-FORMATS = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex}
+FORMATS = {"csv": as_csv, "json": as_json, "markdown": as_markdown, "latex": as_latex}

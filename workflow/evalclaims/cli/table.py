@@ -1,0 +1,135 @@
+"""`evalclaims table`: the results table of a paper."""
+
+import argparse
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.config.load import load_benchmark
+from evalclaims.data.atomic import write_text
+from evalclaims.errors import InputError, printable
+from evalclaims.layout import AUDIT_MARK
+
+if TYPE_CHECKING:
+    from evalclaims.evidence import Evidence
+
+_ENDINGS = {".md": "markdown", ".tex": "latex"}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="files, folders or globs of results, or audits"
+    )
+    parser.add_argument(
+        "--by",
+        choices=("task", "benchmark"),
+        help="a column for each task, or for each PATH (default: task, but for several audits)",
+    )
+    parser.add_argument(
+        "--format", choices=_ENDINGS.values(), help="default: by --out, else markdown"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--top", type=int, metavar="N", help="only the best N models")
+    add_scoring_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    out, top = arguments.out, arguments.top
+    form = arguments.format or (_ENDINGS.get(out.suffix.lower()) if out else "markdown")
+    if form is None:
+        raise InputError("its ending names no format", "End it in .md or .tex", out)
+    if top is not None and top < 1:
+        raise InputError(f"{top} is not valid", "Give 1 or more", place="--top")
+    benchmarks = _benchmarks(arguments)
+    # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.report import paper_table
+
+    if arguments.by == "benchmark" or len(benchmarks) > 1:
+        columns = [paper_table.benchmark_column(*one) for one in benchmarks.items()]
+        order = columns[0]
+    else:
+        columns = paper_table.task_columns(*benchmarks.values())
+        order = columns[-1]
+    text = paper_table.FORMATS[form](paper_table.paper_table(columns, order, top))
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        write_text(text, out)
+    return 0
+
+
+def _benchmarks(arguments: argparse.Namespace) -> dict[str, "Evidence"]:
+    """By the name of their column. Sources are read as one, unless each is to have a column."""
+    settings, paths = benchmark_settings(arguments), arguments.paths
+    audited = [_audited(Path(path).expanduser()) for path in paths]
+    if not any(audited) and arguments.by != "benchmark":
+        return {"": _read(paths, settings, arguments.out)}
+    found: list[tuple[Path, Evidence]] = []
+    for path, folders in zip(paths, audited, strict=True):
+        found += [(folder, _stored(folder, settings)) for folder in folders]
+        if not folders:
+            place = Path(path).with_suffix("") if Path(path).is_file() else Path(path)
+            found.append((place, _read([path], settings, arguments.out)))
+    if arguments.by == "task" and len(found) > 1:
+        raise InputError(
+            f"these are {len(found)} benchmarks", "Name one, or use --by benchmark", place="--by"
+        )
+    places, benchmarks = zip(*found, strict=True)
+    return dict(zip(_short_names([*places]), benchmarks, strict=True))
+
+
+def _audited(path: Path) -> list[Path]:
+    """The benchmarks' folders in an audit, or in a run's results, or the one that is named."""
+    is_audit = (path / AUDIT_MARK).is_file()
+    inside = path / "results" if is_audit else path
+    boards = [*inside.glob("leaderboard.parquet"), *sorted(inside.glob("*/leaderboard.parquet"))]
+    folders = [one.parent for one in boards if one.with_name("results.parquet").is_file()]
+    if is_audit and not folders:
+        raise InputError("it holds no leaderboard", "Audit a table of scores there first", path)
+    return folders
+
+
+def _short_names(paths: list[Path]) -> list[str]:
+    """The last part of each path, or as many parts as tell them apart."""
+    # An unnamed audit is known by its folder.
+    parts = [path.absolute().parts for path in paths]
+    parts = [own[:-2] if own[-2:] == ("results", "audit") else own for own in parts]
+    for depth in range(1, max(map(len, parts)) + 1):
+        names = ["/".join(own[-depth:]) for own in parts]
+        if len(set(names)) == len(names):
+            return names
+    raise InputError(
+        "two of them have the same name", "Give each once, or rename one", place="PATH"
+    )
+
+
+def _read(paths: list[str], settings: Mapping[str, Any], out: Path | None) -> "Evidence":
+    benchmark = load_benchmark({"path": paths, **settings}, "table")
+    from evalclaims.evidence import Evidence
+    from evalclaims.sources.benchmark import opened_files, read_benchmark
+
+    results = read_benchmark(benchmark, Path.cwd())
+    if out and out.exists() and any(map(out.samefile, opened_files(benchmark, Path.cwd()))):
+        raise InputError("it is one of the inputs", "Pick another --out", out)
+    for note in (*results.attrs["notes"], *(f"Warning: {w}" for w in results.attrs["warnings"])):
+        print(printable(note), file=sys.stderr)
+    return Evidence(benchmark, lambda: results)
+
+
+def _stored(folder: Path, settings: Mapping[str, Any]) -> "Evidence":
+    """An audit's results, scored as it scored them unless the flags say otherwise."""
+    from evalclaims.data.store import read_record, read_results
+    from evalclaims.evidence import Evidence
+
+    if reading := sorted(settings.keys() - {"scoring"}):
+        raise InputError(
+            f"an audit has been read already, so --{reading[0].replace('_', '-')} cannot apply",
+            "Leave that out, or name the audit's sources",
+            folder,
+        )
+    file, used = folder / "results.parquet", read_record(folder / "leaderboard.parquet")["settings"]
+    scoring = used["scoring"] | settings.get("scoring", {})
+    stated = {"path": [str(file)], "scoring": scoring, "ranking": used["ranking"]}
+    return Evidence(load_benchmark(stated, "table"), lambda: read_results(file))

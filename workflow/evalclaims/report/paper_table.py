@@ -1,0 +1,240 @@
+"""The results table of a paper: models by tasks or benchmarks, in LaTeX or Markdown."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.data.table import system_names
+from evalclaims.evidence import Evidence
+from evalclaims.report.export import latex_needs, latex_text, markdown_text
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.units import apart, percent
+
+NOT_WORSE, UNTESTED, DOUBTFUL, LOWER = "†", "‡", "§", "↓"
+_LATEX_MARKS = str.maketrans({NOT_WORSE: r"\dagger", UNTESTED: r"\ddagger", DOUBTFUL: r"\S"})
+_WEIGHTS = {
+    "item": "every item equally",
+    "task": "every task equally",
+    "group": "every group of tasks equally",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    bold: bool = False
+    marks: str = ""
+    interval: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: dict[str, Cell]  # by model, best first
+    lower_is_better: bool
+    is_percent: bool
+    tested: bool  # whether any model could be compared with the best
+    sample: Sample
+    note: str = ""  # for the caption
+
+    @property
+    def heading(self) -> Cell:
+        name = f"{self.name} {LOWER}" if self.lower_is_better else self.name
+        return Cell(name, marks="" if self.tested else UNTESTED)
+
+
+def benchmark_column(name: str, evidence: Evidence) -> Column:
+    """The leaderboard's own scores and tests."""
+    sample, note = evidence.sample, ""
+    if len(sample.scores.tasks) > 1:
+        note = f"{name} weights {_WEIGHTS.get(sample.mix.name, 'the tasks as configured')}"
+        if evidence.results.attrs.get("negated_tasks") and not _above_chance(evidence):
+            note += ", and negates those on which lower is better"
+        note += "."
+    if _above_chance(evidence):
+        note += f" {name} is rescaled so that guessing scores 0."
+    return _column(name, evidence.standings, evidence, evidence.units.lower_is_better, note.strip())
+
+
+def task_columns(evidence: Evidence) -> list[Column]:
+    """A column for each task, even one without weight, and last the whole benchmark."""
+    if len(evidence.scores.tasks) == 1:
+        return [benchmark_column("Score", evidence)]
+    sample, columns = evidence.reweighted("task").sample, []
+    negated = () if _above_chance(evidence) else evidence.results.attrs.get("negated_tasks", ())
+    note = "Tasks are rescaled so that guessing scores 0." if _above_chance(evidence) else ""
+    for at, task in sample.scores.tasks["task"].items():
+        standings = Standings(sample.restrict(sample.scores.task_of == at))
+        lower = evidence.units.lower_is_better or task in negated
+        columns.append(_column(str(task), standings, evidence, lower, note))
+    return [*columns, benchmark_column("Overall", evidence)]
+
+
+def _above_chance(evidence: Evidence) -> bool:
+    return evidence.settings.ranking.above_chance
+
+
+def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, note: str) -> Column:
+    board, is_percent = standings.by_system, evidence.units.top == 1
+    best = board["rank"].eq(1).fillna(False).to_numpy(bool)
+    worse, tested = _against_the_best(standings, best)
+    marks = np.select([best | worse, tested], ["", NOT_WORSE], UNTESTED if tested.any() else "")
+    factor = (-1 if lower else 1) * (100 if is_percent else 1)
+    scores = factor * board["score"].to_numpy()
+    limits = np.sort(factor * board[["score_low", "score_high"]].to_numpy(), axis=1)
+    decimals = 1 if evidence.units.top else _decimals(scores)
+    models, cells = system_names(board), {}
+    for at in standings.sample.order:
+        if np.isnan(scores[at]):
+            continue
+        low, high = (f"{limit:z.{decimals}f}" for limit in limits[at])
+        interval = "" if np.isnan(limits[at]).any() else f"[{low}, {high}]"
+        mark = marks[at] if standings.sample.ranked[at] else UNTESTED
+        doubt = DOUBTFUL if interval and board["too_few"][at] else ""
+        cells[models[at]] = Cell(f"{scores[at]:z.{decimals}f}", best[at], mark + doubt, interval)
+    if standings.adjustment_doubtful:
+        note += f" With so few tasks, the tests in {name} may be too sure."
+    is_tested = bool(tested.any()) or len(cells) == best.sum()
+    return Column(name, cells, lower, is_percent, is_tested, standings.sample, note.strip())
+
+
+def _against_the_best(standings: Standings, best: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the models that are significantly worse than a best one, and of those tested."""
+    leader, follower, p_adjusted = standings.tests
+    worse, tested = np.zeros((2, len(best)), bool)
+    worse[follower[best[leader] & (p_adjusted < standings.sample.alpha)]] = True
+    known = (best[leader] | best[follower]) & np.isfinite(p_adjusted)
+    tested[leader[known]] = tested[follower[known]] = True
+    return worse, tested
+
+
+def _decimals(scores: np.ndarray) -> int:
+    """For scores that are not percentages: three significant digits of the largest."""
+    largest = np.abs(scores[np.isfinite(scores)]).max(initial=0)
+    return len(apart([largest], 3)[0].partition(".")[2])
+
+
+@dataclass(frozen=True)
+class PaperTable:
+    header: list[Cell]
+    rows: list[list[Cell]]
+    caption: str
+
+
+def paper_table(columns: Sequence[Column], order: Column, top: int | None = None) -> PaperTable:
+    """Models in the order of one column, then those that it lacks."""
+    models = list(dict.fromkeys(model for one in (order, *columns) for model in one.cells))
+    rows = [
+        [Cell(model), *(one.cells.get(model, Cell("–")) for one in columns)]
+        for model in models[:top]
+    ]
+    header = [Cell("Model"), *(one.heading for one in columns)]
+    marks = {mark for row in (header, *rows) for cell in row for mark in cell.marks}
+    sentences = _method(columns, marks)
+    if len(rows) < len(models):
+        sentences.append(
+            f"These are the first {len(rows):,} of {len(models):,} models by {order.name}; bold "
+            "and the tests take in all of them."
+        )
+    return PaperTable(header, rows, " ".join(sentences))
+
+
+def _method(columns: Sequence[Column], marks: set[str]) -> list[str]:
+    estimated = [one for one in columns if any(cell.interval for cell in one.cells.values())]
+    sentences = _by_column(
+        columns, lambda one: "Scores are percentages" if one.is_percent else "Scores are as given"
+    )
+    sentences += _by_column(estimated, _intervals, len(columns))
+    sentences += dict.fromkeys(one.note for one in columns if one.note)
+    sentences.append("Bold: the best score in its column.")
+    if any(one.lower_is_better for one in columns):
+        sentences.append(f"{LOWER} Lower is better.")
+    compared = [one for one in columns if one.tested and len(one.cells) > 1]
+    sentences += _by_column(compared, _test, len(columns))
+    if UNTESTED in marks:
+        sentences.append(
+            f"{UNTESTED} Not compared with the best: too much is missing, or the error is unknown."
+        )
+    if DOUBTFUL in marks:
+        sentences.append(f"{DOUBTFUL} The data are few, so the interval may be too narrow.")
+    return sentences
+
+
+def _intervals(column: Column) -> str:
+    level = percent(column.sample.confidence)
+    return f"Brackets hold {level} confidence intervals over {column.sample.reason}"
+
+
+def _test(column: Column) -> str:
+    kind = "unpaired" if column.sample.stated_errors else "paired"
+    return (
+        f"{NOT_WORSE} Not significantly worse than the best, by a two-sided {kind} test at "
+        f"{percent(column.sample.alpha)} with Holm's adjustment over all pairs of models in the "
+        "column"
+    )
+
+
+def _by_column(
+    columns: Sequence[Column], say: Callable[[Column], str], total: int | None = None
+) -> list[str]:
+    """Each distinct sentence once, with the columns that it is true of unless that is all."""
+    names = pd.Series([one.name for one in columns], dtype="str")
+    return [
+        f"{text}." if len(own) == (total or len(columns)) else f"{text} ({', '.join(own)})."
+        for text, own in names.groupby(np.array([*map(say, columns)], str), sort=False)
+    ]
+
+
+def as_markdown(table: PaperTable) -> str:
+    def text(cell: Cell) -> str:
+        name = f"**{cell.text}**" if cell.bold else markdown_text(cell.text)
+        return f"{name}{cell.marks} {cell.interval}".strip()
+
+    header, *rows = ([*map(text, row)] for row in (table.header, *table.rows))
+    rule = ["---", *["---:"] * (len(header) - 1)]
+    lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
+    return "\n".join([*lines, "", markdown_text(table.caption), ""])
+
+
+def as_latex(table: PaperTable) -> str:
+    rows = [[_latex_name(cell) for cell in table.header]]
+    rows += [[_latex_name(name), *map(_latex_score, scores)] for name, *scores in table.rows]
+    header, *body = (" & ".join(row) + r" \\" for row in rows)
+    caption = rf"\caption{{{latex_text(table.caption)}}}"
+    lines = [
+        latex_needs([header, *body, caption], "booktabs,graphicx"),
+        r"\begin{table}",
+        r"\centering",
+        caption,
+        "% Shrunk only if it is wider than the text.",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\end{table}",
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _latex_marks(cell: Cell) -> str:
+    return f"$^{{{cell.marks.translate(_LATEX_MARKS)}}}$" if cell.marks else ""
+
+
+def _latex_name(cell: Cell) -> str:
+    return latex_text(cell.text) + _latex_marks(cell)
+
+
+def _latex_score(cell: Cell) -> str:
+    score, interval = (text.replace("-", "$-$") for text in (cell.text, cell.interval))
+    score = rf"\textbf{{{score}}}" if cell.bold else score.replace("–", "--")
+    return score + _latex_marks(cell) + (rf" {{\scriptsize {interval}}}" if interval else "")
+
+
+FORMATS = {"markdown": as_markdown, "latex": as_latex}
