@@ -2,6 +2,8 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
+# Checks the report's scripts and styles. Needs Node.js.
+BIOME := npx --yes @biomejs/biome@2.3.8
 
 .PHONY: all test lint local model-test wheel-test speed pins docs-figures
 all: .venv/.installed
@@ -26,6 +28,7 @@ lint: .venv/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIOME) ci
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 

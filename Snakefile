@@ -30,3 +30,4 @@ rule all:
     default_target: True
     input:
         "results/index.html",
+        *map(drawn_figures, NAMES),

@@ -49,14 +49,12 @@ class Audit:
 
     def report(self, path: PathLike) -> Path:
         """Write the report, one HTML file that needs nothing else. Returns its path."""
-        from evalclaims.report.figures.render import render
         from evalclaims.report.page import report_html
 
         own = self._computation
-        svgs = {n: render(n, own.figure_tables(n), ["svg"])["svg"] for n in own.drawn_figures()}
         source = own.table(outputs.source_tables(own.settings)[0])
         tables = own.tables(outputs.shown_tables(own.settings))
-        write_text(report_html(own.settings.name, source.attrs, tables, svgs, None), Path(path))
+        write_text(report_html(own.settings.name, source.attrs, tables), Path(path))
         return Path(path)
 
     def save(self, folder: PathLike) -> Path:

@@ -86,6 +86,10 @@ onstart:
 onsuccess:
     # A run for a single table may have changed what a report rests on.
     set_old_reports_aside()
+    # Only now, since a figure that is still being drawn looks stale.
+    for jobs in JOBS.values():
+        if jobs.report_is_current():
+            jobs.remove_stale()
 
 
 onerror:

@@ -5,7 +5,6 @@ rule write_report:
     """Write one self-contained page for a benchmark."""
     input:
         inputs_of("write_report"),
-        lambda wildcards: drawn_figures(wildcards.name),
         trigger("write_report"),
     output:
         report(
@@ -20,8 +19,6 @@ rule write_report:
         ENVIRONMENT
     resources:
         **needs(1000, minutes=5),
-    params:
-        command=lambda wildcards: JOBS[wildcards.name].command,
     script:
         "../scripts/write_report.py"
 

@@ -2,27 +2,13 @@
 # that `evalclaims audit` has rewritten.
 
 import os
-import shlex
 from uuid import uuid4
 
 from evalclaims.data.atomic import write_text
 from evalclaims.runs.jobs import Jobs, index_job
 from evalclaims.runs.stamps import files_digest, module_files, with_imports
 
-
-def rerun_command():
-    """How the report tells its reader to make a target again, with no path of this machine."""
-    files = [Path(file).absolute() for file in workflow.overwrite_configfiles or []]
-    here = Path.cwd()
-    names = [str(f.relative_to(here)) if f.is_relative_to(here) else f.name for f in files]
-    runner = "snakemake" if Path("Snakefile").exists() else "evalclaims run"
-    given = f" --configfile {shlex.join(names)}" if names else ""
-    return f"{runner}{given} --cores 1 --force"
-
-
-JOBS = {
-    b.name: Jobs(b, Path("results", b.name), command=rerun_command()) for b in CONFIG.benchmarks
-}
+JOBS = {b.name: Jobs(b, Path("results", b.name), has_index=True) for b in CONFIG.benchmarks}
 for jobs in JOBS.values():
     checked(jobs.protect_inputs)
 
@@ -70,8 +56,13 @@ def inputs_of(job):
 
 
 def drawn_figures(name):
-    # Imported here because pyarrow would slow a run for a single table.
-    import pyarrow.parquet as pq
+    """The figures of a benchmark that have something to show, once its checkpoint has run."""
 
-    choice = pq.read_table(checkpoints.choose_figures.get(name=name).output[0]).to_pylist()
-    return [f"results/{name}/figures/{row['figure']}.svg" for row in choice if row["drawn"]]
+    def files(wildcards):
+        # Imported here because pyarrow would slow a run for a single table.
+        import pyarrow.parquet as pq
+
+        choice = pq.read_table(checkpoints.choose_figures.get(name=name).output[0]).to_pylist()
+        return [f"results/{name}/figures/{row['figure']}.svg" for row in choice if row["drawn"]]
+
+    return files

@@ -8,6 +8,4 @@ from evalclaims.runs.script import running
 snakemake: Any
 
 with running(snakemake):
-    folder = open_folder(snakemake.config, snakemake.wildcards.name, snakemake.params.command)
-    folder.write_report()
-    folder.jobs.remove_stale()
+    open_folder(snakemake.config, snakemake.wildcards.name).write_report()

@@ -31,7 +31,6 @@ _NO_CLAIM = (
     "Warning: no claim is stated, so this judges only whether the leader beats the second, "
     "whichever model that is. To check a release, use `evalclaims gate OLD NEW --margin M`."
 )
-_COMMAND = f"evalclaims run --configfile {CONFIG_NAME} --cores 1 --force"
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -111,7 +110,7 @@ def _audit(config: Config, arguments: argparse.Namespace) -> int:
         _set_reports_aside(out)
         return failure
     cores = -1 if arguments.cores == "all" else int(arguments.cores)
-    jobs = [Jobs(one, results / one.name, out, _COMMAND) for one in config.benchmarks]
+    jobs = [Jobs(one, results / one.name, out, has_index=True) for one in config.benchmarks]
     with locked(results / ".lock"):
         remove_scratch(results)
         verdicts = [_fill(one, cores, not arguments.no_figures) for one in jobs]

@@ -23,6 +23,8 @@ class Notation:
         its scale is firm: a latency of 40 is none.
         """
         facts = tables["leaderboard"].attrs if "leaderboard" in tables else {}
+        if facts.get("above_chance"):
+            return cls(1)
         scale = _SCALE.match(facts.get("scale") or "")
         if not scale or (facts.get("lower_is_better") and not scale["firm"]):
             return cls()

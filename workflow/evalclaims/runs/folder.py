@@ -53,7 +53,7 @@ class Folder:
 
     def write_figures(self, names: Sequence[str]) -> Iterator[str]:
         """Yields each figure's name once its files are written."""
-        for name, contents in zip(names, self._render(names, FORMATS), strict=True):
+        for name, contents in zip(names, self._render(names), strict=True):
             job = self.jobs.figure(name)
             with job.stamping():
                 for file in job.outputs:
@@ -63,35 +63,31 @@ class Folder:
     def write_report(self) -> None:
         from evalclaims.report.page import report_html
 
-        settings, job, stale = self.jobs.settings, self.jobs.report(), self.stale_figures()
+        settings, job = self.jobs.settings, self.jobs.report()
         with job.stamping():
-            drawn = zip(stale, self._render(stale, ["svg"]), strict=True)
-            svgs = {name: contents["svg"] for name, contents in drawn}
-            for name in {*self.computation.drawn_figures()} - {*stale}:
-                svgs[name] = (self.jobs.path / "figures" / f"{name}.svg").read_bytes()
             record = read_record(job.inputs[0])
             tables = self.computation.tables(outputs.shown_tables(settings))
-            html = report_html(settings.name, record, tables, svgs, self.jobs.command)
+            html = report_html(settings.name, record, tables, has_index=self.jobs.has_index)
             write_page(html, job.outputs[0])
 
-    def _render(self, names: Sequence[str], formats: Sequence[str]) -> Iterator[dict[str, bytes]]:
+    def _render(self, names: Sequence[str]) -> Iterator[dict[str, bytes]]:
         from joblib import Parallel, delayed
 
-        work = [delayed(_render)(n, self.computation.figure_tables(n), formats) for n in names]
+        work = [delayed(_render)(n, self.computation.figure_tables(n)) for n in names]
         return Parallel(self.cores if len(work) > 1 else 1, return_as="generator")(work)
 
 
-def open_folder(config: Mapping[str, Any], name: str, command: str | None = None) -> Folder:
+def open_folder(config: Mapping[str, Any], name: str) -> Folder:
     """For a Snakemake job, which works in the folder that holds results/."""
     settings = load_config(config).benchmark(name)
-    return Folder.open(Jobs(settings, Path("results", name), command=command))
+    return Folder.open(Jobs(settings, Path("results", name), has_index=True))
 
 
-def _render(name: str, tables: Tables, formats: Sequence[str]) -> dict[str, bytes]:
+def _render(name: str, tables: Tables) -> dict[str, bytes]:
     # Imported here, so that only the processes that draw wait for seaborn.
     from evalclaims.report.figures.render import render
 
-    return render(name, tables, formats)
+    return render(name, tables, FORMATS)
 
 
 def write_index(results: Path, folders: Sequence[Folder]) -> None:

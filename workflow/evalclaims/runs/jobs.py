@@ -28,7 +28,7 @@ class Jobs:
     settings: Benchmark
     path: Path
     workdir: Path = Path()  # where the relative paths of the settings start
-    command: str | None = None  # how the report tells its reader to make a target again
+    has_index: bool = False  # whether an index lies beside `path`, for the report to link to
 
     def table_file(self, name: str) -> Path:
         return self.path / f"{name}.parquet"
@@ -65,9 +65,7 @@ class Jobs:
 
     def report(self) -> Job:
         needs = [outputs.source_tables(self.settings)[0], *outputs.shown_tables(self.settings)]
-        figures = module_files(*map(module_of, outputs.wanted_figures(self.settings)))
-        code = [*_page_code(), *figures, *module_files("evalclaims.report.figures.render")]
-        settings = [self.settings.name, needs, self.command]
+        code, settings = _page_code(), [self.settings.name, needs, self.has_index]
         return self._job("write_report", needs, [self.path / REPORT], code, settings)
 
     def all(self) -> list[Job]:
@@ -87,8 +85,11 @@ class Jobs:
 
     def for_tables(self) -> list[Job]:
         """The jobs behind the tables that the config asks for."""
+        return [*self._for_shown_tables(), self.choice()]
+
+    def _for_shown_tables(self) -> list[Job]:
         reading = [self.reading()] if self.settings.reads_files else []
-        return [*reading, *map(self.step, outputs.wanted_steps(self.settings)), self.choice()]
+        return [*reading, *map(self.step, outputs.wanted_steps(self.settings))]
 
     def protect_inputs(self) -> None:
         """Refuse an input that a job would overwrite, or delete as out of date."""
@@ -108,7 +109,7 @@ class Jobs:
                     file.unlink()
 
     def report_is_current(self) -> bool:
-        return all(job.is_current() for job in (*self.for_tables(), self.report()))
+        return all(job.is_current() for job in (*self._for_shown_tables(), self.report()))
 
     @cached_property
     def _user_files(self) -> list[Path]:

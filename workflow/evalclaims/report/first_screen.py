@@ -1,0 +1,68 @@
+"""What a reader meets first: the verdicts, the answers, the main threat, and the input."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from evalclaims.report.section import Section, Tables
+
+MEANINGS = {
+    "supported": "holds, and survives every check that applies",
+    "conditional": "holds, but is not shown to survive every check",
+    "fragile": "holds as measured, but a check overturns it",
+    "unresolved": "the data do not settle it",
+    "contradicted": "the data show the opposite",
+}
+# For these reasons of claims/checks.py there was nothing to check. Any other leaves a gap.
+_NOTHING_TO_CHECK = (
+    "(none is missing)",
+    "(there is one task)",
+    "(no item has a `flaw`)",
+    "(the results hold none)",
+    "(the scores are not right or wrong)",
+)
+_SELECTION = re.compile(r"Left out, as not in `(\w+)`: (.*) and ([\d,]+) more\.", re.DOTALL)
+_QUOTED = re.compile(r"""(['"])(?:\\.|(?!\1).)*\1""")
+
+
+def verdicts(tables: Tables) -> list[dict[str, Any]]:
+    """The claims, with the checks that are wanting apart from those that do not apply."""
+    claims = tables["claims"].to_dict("records") if "claims" in tables else []
+    return [
+        {
+            **claim,
+            "meaning": MEANINGS[claim["verdict"]],
+            "wanting": [c for c in claim["not_checked"] if not c.endswith(_NOTHING_TO_CHECK)],
+            "needless": [c for c in claim["not_checked"] if c.endswith(_NOTHING_TO_CHECK)],
+        }
+        for claim in claims
+    ]
+
+
+def answers(sections: Sequence[Section]) -> dict[str, str]:
+    found = defaultdict(list)
+    for section in sections:
+        for question, answer in section.answers.items():
+            found[question].append(answer)
+    return {question: " ".join(sentences) for question, sentences in found.items()}
+
+
+def most_threatening(sections: Sequence[Section]) -> Section | None:
+    priorities = [(one.threat.priority, one) for one in sections if one.threat]
+    return max(priorities, key=lambda pair: pair[0])[1] if priorities else None
+
+
+def input_caveats(record: Mapping[str, Any]) -> list[str]:
+    """What was left out of the input, and each doubt about it."""
+    left_out = [_counted(note) for note in record["notes"] if note.startswith("Left out")]
+    return [*left_out, *record["warnings"]]
+
+
+def _counted(note: str) -> str:
+    """A long list of names as their number. The provenance has the note in full."""
+    if not (match := _SELECTION.fullmatch(note)):
+        return note
+    noun, named, more = match.groups()
+    total = len(_QUOTED.findall(named)) + int(more.replace(",", ""))
+    return f"{total:,} {noun} of the input were left out, as the settings do not list them."

@@ -1,0 +1,86 @@
+"""A section's table as the page shows it: headings in words, and values as people write them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.report.cells import cell_text, is_numeric
+from evalclaims.report.columns import Column, Unit
+from evalclaims.report.glossary import SHARED
+from evalclaims.report.notation import Notation
+from evalclaims.report.packing import packed
+from evalclaims.report.section import Table
+
+PAGE_ROWS = 15
+# These stand open, and show all their rows to a reader who has no scripts.
+BOARDS = ("leaderboard", "ratings")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    definition: str
+    numeric: bool
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: list[Heading]
+    rows: list[tuple[str, ...]]  # those that show without scripts
+    total: int
+    is_board: bool
+    data: str  # for assets/tables.js: every value, and the text of the columns that show
+
+
+def grid_of(table: Table, notation: Notation) -> Grid:
+    frame, glossary = table.frame, {**SHARED, **table.glossary}
+    columns = {name: glossary.get(name) or _undefined(name, frame[name]) for name in frame}
+    shown = {n: one for n, one in columns.items() if one.shown and frame[n].notna().any()}
+    texts = {name: _texts(frame[name], one.unit, notation) for name, one in shown.items()}
+    rows, is_board = list(zip(*texts.values(), strict=True)), table.name in BOARDS
+    return Grid(
+        [_heading(one, frame[name], notation) for name, one in shown.items()],
+        rows if is_board else rows[:PAGE_ROWS],
+        len(frame),
+        is_board,
+        packed({"values": frame, "names": [*texts], "texts": [*texts.values()]}),
+    )
+
+
+def _undefined(name: str, values: pd.Series) -> Column:
+    heading = str(name).replace("_", " ").capitalize()
+    return Column(heading, "", "number" if is_numeric(values) else "text")
+
+
+def _heading(column: Column, values: pd.Series, notation: Notation) -> Heading:
+    unit = " (points)" if column.unit == "gap" and notation.top else ""
+    return Heading(column.heading + unit, column.definition, is_numeric(values))
+
+
+def _texts(values: pd.Series, unit: Unit, notation: Notation) -> list[str]:
+    if unit == "text" or not is_numeric(values):
+        return [*map(cell_text, values.tolist())]
+    numbers = values.to_numpy(float, na_value=np.nan)
+    if unit == "p":
+        return ["< 0.001" if p < 0.001 else cell_text(p, 3) for p in numbers.tolist()]
+    factor = {"score": notation.factor, "gap": notation.factor, "share": 100}.get(unit, 1)
+    sign = "%" if unit == "share" or (unit == "score" and notation.top) else ""
+    numbers = factor * numbers
+    fixed = unit == "share" or (unit in ("score", "gap") and notation.top is not None)
+    decimals = _decimals(numbers[np.isfinite(numbers)], in_points=fixed)
+    return [_number(number, decimals, sign) for number in numbers.tolist()]
+
+
+def _decimals(numbers: np.ndarray, *, in_points: bool) -> int:
+    """One number of decimals for a column, so that its digits line up."""
+    if not numbers.any() or (not in_points and (numbers % 1 == 0).all()):
+        return int(in_points)
+    magnitude = int(np.floor(np.log10(np.quantile(np.abs(numbers[numbers != 0]), 0.75))))
+    return max(1 - magnitude, 1) if in_points else max(2 - magnitude, 0)
+
+
+def _number(number: float, decimals: int, sign: str) -> str:
+    if np.isfinite(number):
+        return f"{number:z,.{decimals}f}{sign}"
+    return "" if np.isnan(number) else "∞" if number > 0 else "-∞"
