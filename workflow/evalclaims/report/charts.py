@@ -4,9 +4,8 @@ Each analysis has a charts.py, whose functions take the tables in the user's dir
 return a list: of one chart, or of none if there is nothing to draw.
 """
 
-import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
@@ -22,10 +21,10 @@ Numbers = Iterable[float]
 
 @dataclass(frozen=True)
 class Axis:
-    """A "percent" axis shows 0.817 as 81.7%, and a "points" axis shows 0.02 as 2."""
+    """As a "share" 0.817 shows as 81.7%, as does 81.7 as a "percentage". In "points" 0.02 is 2."""
 
     label: str
-    unit: Literal["number", "percent", "points", "whole"] = "number"
+    unit: Literal["number", "share", "percentage", "points", "whole"] = "number"
     covers: tuple[float, ...] = ()  # values to show, whatever the data
 
 
@@ -58,6 +57,7 @@ class Rows:
     names: Iterable[str]
     marks: Sequence[Marks]
     rules: Sequence[Rule] = ()
+    kind: str = field(default="rows", init=False)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Series:
     x: Numbers
     y: Numbers
     colour: str = MAIN
-    bold: bool = False
+    bold: bool = False  # a thick line, or rings for points
     labels: Iterable[str] | None = None  # of each point
 
 
@@ -81,6 +81,7 @@ class Lines:
     y: Axis
     lines: Sequence[Series]
     rules: Sequence[Rule] = ()
+    kind: str = field(default="lines", init=False)
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Scatter:
     y: Axis
     points: Sequence[Series]
     fits: Sequence[Series] = ()
+    kind: str = field(default="scatter", init=False)
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Heatmap:
     rows: Iterable[str]
     columns: Iterable[str]
     values: Iterable[Numbers]
+    kind: str = field(default="heatmap", init=False)
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,7 @@ class Note:
 
     title: str
     text: str
+    kind: str = field(default="note", init=False)
 
 
 Panel = Rows | Lines | Scatter | Heatmap | Note
@@ -119,20 +123,6 @@ class Chart:
     title: str
     caption: str  # what is drawn, and what to conclude
     panels: Sequence[Panel]
-
-
-def chart_data(value: Any) -> Any:
-    """A chart or any part of it, ready for JSON. Each part says what `kind` it is."""
-    if is_dataclass(value):
-        parts = {one.name: chart_data(getattr(value, one.name)) for one in fields(value)}
-        return {"kind": type(value).__name__.lower(), **parts}
-    if isinstance(value, str | bool):
-        return value
-    if isinstance(value, Iterable):
-        return [chart_data(part) for part in value]
-    if pd.isna(value):
-        return None
-    return "never" if math.isinf(value) else float(f"{value:.7g}")
 
 
 def interval_marks(table: pd.DataFrame, column: str, name: str = "", **look: Any) -> Marks:

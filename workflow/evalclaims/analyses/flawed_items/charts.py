@@ -11,6 +11,7 @@ from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
 from evalclaims.report.axes import ScoreAxes
 from evalclaims.report.charts import (
+    INK,
     MOST_ROWS,
     PALETTE,
     SECOND,
@@ -42,8 +43,8 @@ def flaws(tables: Tables) -> list[Chart]:
     ]
     bias, change = [interval_marks(top, "bias", colour=SECOND)], "All items minus sound items"
     panels = [
-        Rows("Score", axes.scores(), system_names(top), scores),
-        Rows("Bias from flagged items", axes.gaps(change), system_names(top), bias, [Rule(0)]),
+        Rows("Score", axes.score_axis(), system_names(top), scores),
+        Rows("Bias from flagged items", axes.gap_axis(change), system_names(top), bias, [Rule(0)]),
     ]
     caption = "Each score with and without the flagged items, and the difference with its interval."
     if overall["bias"].notna().any():
@@ -76,11 +77,15 @@ def contamination_panel(tables: Tables, title: str) -> Panel:
         own = (scatter["perturbation"] == fit["perturbation"]) & (scatter["level"] == fit["level"])
         rows = scatter[own].sort_values("score_clean", ascending=axes.lower_is_better)
         rows, name = rows.head(MOST_POINTS), _series_name(fit, scatter)
-        labels = system_names(rows) + np.where(rows["memoriser"], " (memoriser)", "")
+        labels = system_names(rows)
         points.append(Series(name, rows["score"], rows["score_clean"], colour, labels=labels))
         ends = np.array([rows["score"].min(), rows["score"].max()])
         fits.append(Series("", ends, fit["intercept"] + fit["slope"] * ends, colour))
-    x, y = axes.scores("Score on spoiled items"), axes.scores("Score on clean items")
+    ringed = scatter[scatter["memoriser"] & (scatter["perturbation"] == "contamination")]
+    if len(ringed):
+        labels = system_names(ringed)
+        points.append(Series("memoriser", ringed["score"], ringed["score_clean"], INK, True, labels))
+    x, y = axes.score_axis("Score on spoiled items"), axes.score_axis("Score on clean items")
     return Scatter(title, x, y, points, fits)
 
 

@@ -34,7 +34,7 @@ def noise_panel(sweep: pd.DataFrame, title: str) -> Panel:
     if sweep.empty:
         return Note(title, f"Not drawn. {Facts.of(sweep).skipped}")
     lines = leading(sweep, "eta", 0, MOST_ROWS)
-    x = Axis("Share of labels flipped (η)", "percent")
+    x = Axis("Share of labels flipped (η)", "share")
     return Lines(title, x, rank_axis(lines, sweep), rank_lines(lines, "eta"))
 
 

@@ -26,7 +26,7 @@ from evalclaims.report.charts import (
 from evalclaims.report.section import count, names
 from evalclaims.stats.units import percent
 
-MOST_PANELS, MOST_NAMED = 4, 12
+MOST_PANELS, MOST_NAMED = 4, 24
 
 
 def pipeline_spread(tables: Tables) -> list[Chart]:
@@ -43,8 +43,8 @@ def pipeline_spread(tables: Tables) -> list[Chart]:
         Marks("gap to the nearest model", top["model_gap"], colour=SECOND, shape="diamond"),
     ]
     panels = [
-        Rows("Worst, median and best pipeline", axes.scores(), top.index, scores),
-        Rows("Spread", axes.gaps("Difference in score"), top.index, spreads),
+        Rows("Worst, median and best pipeline", axes.score_axis(), top.index, scores),
+        Rows("Spread", axes.gap_axis("Difference in score"), top.index, spreads),
         _shares(tables["pipeline_variance"]),
     ]
     widest = varied.sort_values("spread").iloc[-1]
@@ -60,7 +60,7 @@ def pipeline_spread(tables: Tables) -> list[Chart]:
 
 
 def _shares(variance: pd.DataFrame) -> Panel:
-    title, axis = "What scores vary with", Axis("Share of variance", "percent", covers=(0, 1))
+    title, axis = "What scores vary with", Axis("Share of variance", "share", covers=(0, 1))
     if variance["share"].isna().all():
         return Note(title, f"Not drawn. {variance['note'].iloc[0]}")
     if PipelineFacts.of(variance).by_task:
@@ -90,7 +90,7 @@ def pipeline_scores(tables: Tables) -> list[Chart]:
     panels = []
     for title, rows in chosen.items():
         ends = _both_ends(rows)
-        panels.append(Rows(title, axes.scores(), ends["pipeline"], [interval_marks(ends, "score")]))
+        panels.append(Rows(title, axes.score_axis(), ends["pipeline"], [interval_marks(ends, "score")]))
     title, first = next(iter(chosen.items()))
     level = percent(PipelineFacts.of(tables["pipeline_scores"]).confidence)
     caption = (
@@ -119,7 +119,7 @@ def pipeline_effects(tables: Tables) -> list[Chart]:
     if means.empty:
         return []
     facts, means = PipelineFacts.of(effects), means.sort_values("effect", ascending=False)
-    axis = ScoreAxes.of(tables).gaps("Improvement on the baseline")
+    axis = ScoreAxes.of(tables).gap_axis("Improvement on the baseline")
     if facts.by_task:
         groups = {str(task): _named(rows, "pipeline") for task, rows in means.groupby("task")}
     elif means["task"].isna().all():
@@ -131,8 +131,8 @@ def pipeline_effects(tables: Tables) -> list[Chart]:
     caption = (
         f"Paired changes from the baseline ({facts.baseline}), as means over shared models. Each "
         f"{percent(facts.confidence)} interval holds on its own. Of {count(len(means), 'interval')}"
-        f", {(means['effect_low'] > 0).sum():,} lie above 0 and "
-        f"{(means['effect_high'] < 0).sum():,} below."
+        f", the number wholly above 0 is {(means['effect_low'] > 0).sum():,}, and wholly below "
+        f"{(means['effect_high'] < 0).sum():,}."
     )
     if not facts.by_task and means["sign_differs_clearly"].any():
         mixed = names(means["pipeline"][means["sign_differs_clearly"]].drop_duplicates())
@@ -143,7 +143,8 @@ def pipeline_effects(tables: Tables) -> list[Chart]:
 
 
 def _named(rows: pd.DataFrame, column: str) -> pd.DataFrame:
-    return rows.assign(name=rows[column].fillna("all tasks"))
+    models = [f" ({count(int(number), 'model')})" for number in rows["models"]]
+    return rows.assign(name=rows[column].fillna("all tasks") + models)
 
 
 def _effects(title: str, axis: Axis, rows: pd.DataFrame) -> Rows:
@@ -175,5 +176,5 @@ def pipeline_images(tables: Tables) -> list[Chart]:
         "questions, so the difference is not the effect of an image."
         + only_first(MOST_ROWS, len(systems), "rows")
     )
-    panel = Rows("", ScoreAxes.of(tables).scores(), systems[:MOST_ROWS], marks)
+    panel = Rows("", ScoreAxes.of(tables).score_axis(), systems[:MOST_ROWS], marks)
     return [Chart("pipeline_images", "Items with and without images", caption, [panel])]

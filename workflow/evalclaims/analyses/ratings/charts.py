@@ -66,7 +66,7 @@ def rating_judges(tables: Tables) -> list[Chart]:
     if "rating_judges" not in tables or tables["rating_judges"].empty:
         return []
     table = tables["rating_judges"]
-    judges = table["judge"].unique()[1:]  # the first is what the others change
+    judges = list(table["judge"].unique()[1:])  # the first is what the others change
     changes = table.groupby("judge")["change"]
     low, high = changes.min()[judges], changes.max()[judges]
     moved = np.maximum(low.abs(), high.abs()).dropna()

@@ -46,9 +46,9 @@ def fragility(tables: Tables) -> list[Chart]:
         ),
     ]
     title = f"The lead, if weights change by up to a factor of {tolerance:g}"
-    moved = Axis("Share of all task weight", "percent", covers=(0, 1))
+    moved = Axis("Share of all task weight", "share", covers=(0, 1))
     panels = [
-        Rows(title, ScoreAxes.of(tables).gaps("Lead"), rivals, gaps, [Rule(0)]),
+        Rows(title, ScoreAxes.of(tables).gap_axis("Lead"), rivals, gaps, [Rule(0)]),
         Rows("Weight that must move to erase it", moved, rivals, [Marks("", shown["shift"])]),
         *_critical_noise(tables["noise_flips"], leader, rivals),
     ]
@@ -66,7 +66,7 @@ def _critical_noise(flips: pd.DataFrame, leader: str, rivals: pd.Series) -> list
         return []
     own = flips[system_names(flips, "_a") == leader]
     critical = rivals.map(own["eta_critical"].groupby(system_names(own, "_b")).first())
-    axis = Axis("Share of labels flipped", "percent", covers=(0, 0.5))
+    axis = Axis("Share of labels flipped", "share", covers=(0, 0.5))
     return [Rows("Label noise that erases it one time in 20", axis, rivals, [Marks("", critical)])]
 
 
@@ -90,7 +90,7 @@ def reweighting_panel(tables: Tables, title: str) -> Panel:
     lines = leading(without_tied_ends(sweep), "p", now, MOST_ROWS, pair)
     rules = [Rule(now, f"weight now, {now:.1%}")]
     rules += [Rule(p, f"bold lines cross, p* = {p:.1%}", INK) for p in marked["p_star"]]
-    x = Axis(f"Weight of {sweep['focus'].iloc[0]} (p)", "percent", covers=(0, 1))
+    x = Axis(f"Weight of {sweep['focus'].iloc[0]} (p)", "share", covers=(0, 1))
     return Lines(title, x, rank_axis(lines, sweep), rank_lines(lines, "p", pair), rules)
 
 

@@ -52,7 +52,7 @@ def transfer(tables: Tables) -> list[Chart]:
     tau, targets = Axis("Kendall's τ", covers=(0, 1)), top["target"]
     panels = [
         Rows("Agreement with the source's ranking", tau, targets, agreement, [Rule(0)]),
-        Rows("Regret", axes.scores("Score on the target"), targets, choice),
+        Rows("Regret", axes.score_axis("Score on the target"), targets, choice),
     ]
     caption = (
         "How well the source ranks each target (τ is 1 for the same order, and 0 for no relation), "
@@ -115,8 +115,8 @@ def _cloud(title: str, scores: pd.DataFrame, axes: ScoreAxes) -> Scatter:
     )
     points = [
         Series(
-            name, own["source_score"], own["target_score"], colour, bool(name), system_names(own)
+            name, own["source_score"], own["target_score"], colour, colour == THIRD, system_names(own)
         )
         for name, own, colour in groups
     ]
-    return Scatter(title, axes.scores("Source average"), axes.scores("Target score"), points)
+    return Scatter(title, axes.score_axis("Source average"), axes.score_axis("Target score"), points)
