@@ -84,7 +84,9 @@ def contamination_panel(tables: Tables, title: str) -> Panel:
     ringed = scatter[scatter["memoriser"] & (scatter["perturbation"] == "contamination")]
     if len(ringed):
         labels = system_names(ringed)
-        points.append(Series("memoriser", ringed["score"], ringed["score_clean"], INK, True, labels))
+        points.append(
+            Series("memoriser", ringed["score"], ringed["score_clean"], INK, True, labels)
+        )
     x, y = axes.score_axis("Score on spoiled items"), axes.score_axis("Score on clean items")
     return Scatter(title, x, y, points, fits)
 

@@ -90,7 +90,9 @@ def pipeline_scores(tables: Tables) -> list[Chart]:
     panels = []
     for title, rows in chosen.items():
         ends = _both_ends(rows)
-        panels.append(Rows(title, axes.score_axis(), ends["pipeline"], [interval_marks(ends, "score")]))
+        panels.append(
+            Rows(title, axes.score_axis(), ends["pipeline"], [interval_marks(ends, "score")])
+        )
     title, first = next(iter(chosen.items()))
     level = percent(PipelineFacts.of(tables["pipeline_scores"]).confidence)
     caption = (

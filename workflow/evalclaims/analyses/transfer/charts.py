@@ -115,8 +115,15 @@ def _cloud(title: str, scores: pd.DataFrame, axes: ScoreAxes) -> Scatter:
     )
     points = [
         Series(
-            name, own["source_score"], own["target_score"], colour, colour == THIRD, system_names(own)
+            name,
+            own["source_score"],
+            own["target_score"],
+            colour,
+            colour == THIRD,
+            system_names(own),
         )
         for name, own, colour in groups
     ]
-    return Scatter(title, axes.score_axis("Source average"), axes.score_axis("Target score"), points)
+    return Scatter(
+        title, axes.score_axis("Source average"), axes.score_axis("Target score"), points
+    )

@@ -109,7 +109,7 @@ function heatmapBlock(panel, first, last, left) {
 function heatmapCell(x, value, row, column) {
   const fill = value < 0 ? "series-2" : "series-1";
   const shade = { fill, "fill-opacity": 0.6 * Math.abs(value) };
-  const text = value.toFixed(2).replace("0.", ".").replace("-", "−");
+  const text = value.toFixed(2).replace("1.00", "1").replace("0.", ".").replace("-", "−");
   return svgElement("g", { class: "chart-mark" }, [
     svgTooltip(`${column} and ${row}: ${value.toFixed(2)}`),
     svgElement("rect", { x, y: 0, width: 31, height: 21, ...shade }),
