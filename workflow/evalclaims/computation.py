@@ -13,7 +13,15 @@ from evalclaims.evidence import Evidence
 from evalclaims.steps import FIGURES, function_of
 
 # The tables that follow `above_chance`, on whose scale higher is always better.
-_RANKED = ("leaderboard", "pairs", "replicates", "tipping_points", "noise_flips", "flaw_limits")
+_RANKED = (
+    "leaderboard",
+    "task_scores",
+    "pairs",
+    "replicates",
+    "tipping_points",
+    "noise_flips",
+    "flaw_limits",
+)
 
 
 class Computation:

@@ -11,5 +11,12 @@ ANALYSIS = Analysis(
             settings=("scoring", "ranking", "tolerances", "pipelines", "claims"),
             wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
         ),
+        Step(
+            "prove_leads",
+            tables=("leads",),
+            settings=("scoring", "ranking", "tolerances", "pipelines"),
+            needs=("results", "pairs"),
+            wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
+        ),
     ),
 )

@@ -10,6 +10,7 @@ import pandas as pd
 from evalclaims.claims import wording
 from evalclaims.claims.background import background
 from evalclaims.claims.checks import FLAGGED, FLIPS, LEAK, MISSING, MIX, PIPELINE, Outcome
+from evalclaims.claims.leads import proven_leads
 from evalclaims.claims.proven import items_to_settle, shown_levels
 from evalclaims.claims.regions import is_negated, threshold_direction
 from evalclaims.claims.verdict import Judgement, judge, judge_top_two
@@ -92,6 +93,10 @@ def judge_claims(evidence: Evidence) -> pd.DataFrame:
     table = pd.DataFrame([_row(one, evidence) for one in judgements]).reindex(columns=COLUMNS)
     negated = [_negated(one) for one in judgements if is_negated(one.claim, evidence)]
     return Facts(warnings=negated).onto(table)
+
+
+def prove_leads(evidence: Evidence, pairs: pd.DataFrame) -> pd.DataFrame:
+    return proven_leads(evidence, pairs)
 
 
 def _negated(judgement: Judgement) -> str:

@@ -13,7 +13,10 @@ ANALYSIS = Analysis(
             wanted=_RANKED,
         ),
         Step(
-            "score_tasks", tables=("task_scores",), settings=("scoring", "ranking"), wanted=_RANKED
+            "score_tasks",
+            tables=("task_scores", "item_scores"),
+            settings=("scoring", "ranking"),
+            wanted=_RANKED,
         ),
     ),
     figures=(

@@ -5,12 +5,15 @@ import pandas as pd
 
 from evalclaims.claims.systems import one_system
 from evalclaims.data.cells import locate
-from evalclaims.data.facts import IntervalFacts
-from evalclaims.data.matrix import from_cells
+from evalclaims.data.facts import Facts, IntervalFacts, skipped
+from evalclaims.data.matrix import Scores, from_cells
 from evalclaims.data.table import present
 from evalclaims.errors import InputError
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.weights import Weighting
+
+# Within these limits, item scores add about 1 MB to the report at most.
+MOST_SCORES, MOST_DISTINCT_SCORES, MOST_LETTERS = 250_000, 30_000, 500_000
 
 
 def task_scores(
@@ -42,6 +45,27 @@ def task_table(sample: Sample) -> pd.DataFrame:
         weighting=sample.mix.name, confidence=sample.confidence, sampled=sample.reason
     )
     return facts.onto(table)
+
+
+def item_table(scores: Scores) -> pd.DataFrame:
+    """Each model's score on each item that not all models score alike on, repeats averaged."""
+    columns = [*scores.keys, "task", "item", "score"]
+    if not scores.has_items:
+        return skipped(columns, "Listing the items that differ needs an `item` column.")
+    varied = np.fmax.reduce(scores.values) > np.fmin.reduce(scores.values)
+    items = scores.items.loc[varied, ["task", "item"]]
+    if (
+        len(items) * len(scores.values) > MOST_SCORES
+        or items["item"].astype("str").str.len().sum() > MOST_LETTERS
+        or len(np.unique(scores.values[:, varied])) > MOST_DISTINCT_SCORES
+    ):
+        reason = "The item scores are too many for this page. In Python, `changed_items` lists "
+        return skipped(columns, reason + "those on which two models differ.")
+    values = scores.values[:, varied]
+    system, item = np.nonzero(~np.isnan(values))
+    sides = scores.keys.iloc[system], items.iloc[item]
+    table = pd.concat([side.reset_index(drop=True) for side in sides], axis=1)
+    return Facts().onto(table.assign(score=values[system, item].astype(float)))
 
 
 def changed_items(

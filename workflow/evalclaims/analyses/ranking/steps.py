@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from evalclaims.analyses.ranking.by_task import task_table
+from evalclaims.analyses.ranking.by_task import item_table, task_table
 from evalclaims.analyses.replicates.ranks import replicate_ranks
 from evalclaims.claims.systems import claimed_pairs
 from evalclaims.evidence import Evidence
@@ -15,5 +15,5 @@ def rank_models(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     return standings.board(), pairs, replicate_ranks(evidence.sample)
 
 
-def score_tasks(evidence: Evidence) -> pd.DataFrame:
-    return task_table(evidence.sample)
+def score_tasks(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
+    return task_table(evidence.sample), item_table(evidence.raw_sample.scores)
