@@ -1,0 +1,187 @@
+// The pair picker. Tests and limits come from stored tables; it computes only differences.
+
+explorer.run("compare", (data) => {
+  const { names, ranks, scores, pairs, leads, tasks, items, notation, direction } = data;
+  const [first, second, answer, taskView, itemView] = ["a", "b", "answer", "tasks", "items"].map(
+    (end) => document.getElementById(`pair-${end}`),
+  );
+  const gap = (value) => explorer.gap(Number(value), notation);
+  const points = (value) => gap(value) + (notation.sign ? " points" : "");
+  const name = (row) => el("bdi", {}, names[row]);
+  const say = (...parts) => el("p", {}, ...parts);
+  const aside = (...parts) => el("p", { class: "quiet" }, ...parts);
+  const headline = (tone, word, ...parts) =>
+    el("p", { class: `answer ${tone}` }, el("strong", {}, word), " ", ...parts);
+
+  /** A pair's row in a table, whichever of the two leads. Undefined if it has none. */
+  function find(table, x, y) {
+    const at = table.a.findIndex(
+      (a, row) => (a === x && table.b[row] === y) || (a === y && table.b[row] === x),
+    );
+    if (at < 0) return undefined;
+    return Object.fromEntries(Object.entries(table).map(([key, column]) => [key, column[at]]));
+  }
+
+  function claim(a, b, summary) {
+    const [better, than] = [a, b].map((row) => explorer.quoted(data.claimNames[row]));
+    const text = `claims:\n  - {better: ${better}, than: ${than}}\nranking:\n  adjust_claims: all_pairs\n`;
+    const how = say(
+      "Put this in the benchmark's config, and run the audit again. The last line allows for " +
+        "having picked the pair from the results.",
+    );
+    return el("details", {}, el("summary", {}, summary), how, explorer.config("claim.yaml", text));
+  }
+
+  function notStored(a, b) {
+    const known = scores[a] !== null && scores[b] !== null;
+    const apart = known && points(Math.abs(scores[a] - scores[b]));
+    return [
+      headline("open", "Not stored.", "This page does not hold the test of this pair."),
+      known && say(`Their scores differ by ${apart}, which by itself proves nothing.`),
+      claim(a, b, "Get the test of this pair"),
+    ];
+  }
+
+  function yesOrNo({ a, b, significant, p_adjusted: p }) {
+    if (p === null) return headline("open", "No test.", "These data cannot test the gap.");
+    if (significant) return headline("yes", "Yes.", name(a), " is ahead of ", name(b), ".");
+    return headline("open", "No.", "The data do not tell ", name(a), " from ", name(b), ".");
+  }
+
+  function gapSentence(pair) {
+    const lead = Math.abs(pair.gap) < 1e-12 ? " and " : " leads ";
+    const size = lead === " and " ? " are level" : ` by ${points(pair.gap)}`;
+    const limits = `${data.level} interval ${gap(pair.gap_low)} to ${gap(pair.gap_high)}`;
+    const interval = pair.gap_low === null ? "" : ` (${limits}, for this pair alone)`;
+    return say(name(pair.a), lead, name(pair.b), `${size}${interval}.`);
+  }
+
+  function testSentence({ p_adjusted: p, significant, gap_low: low, items_needed: needed }) {
+    const [rounded, side] = [Number(p.toPrecision(2)), significant ? "below" : "not below"];
+    const shown = p < 0.0001 ? "under 0.0001" : rounded === data.alpha ? p : rounded;
+    const parts = [
+      `The answer goes by the p-value adjusted for all pairs: it is ${shown}, ${side} ${data.alpha}.`,
+    ];
+    if (!significant && Number(low) > 0) {
+      parts.push("The interval leaves out 0, but among many pairs some do so by chance.");
+    }
+    if (!significant) parts.push("That does not show that the two are equal.");
+    if (Number.isFinite(needed)) {
+      const about = explorer.count(Number(needed.toPrecision(2)));
+      parts.push(`If the gap is real, about ${about} items in all would show it.`);
+    }
+    return say(parts.join(" "));
+  }
+
+  function leakSentence(share) {
+    if (share === null) return "Leaked items could not be checked.";
+    if (share === 0) return "It is not shown to survive any leaked items.";
+    const percent = Number((100 * share).toPrecision(3));
+    return `It holds even if ${percent}% of the items were leaked to the leader.`;
+  }
+
+  function mixSentence(factor) {
+    if (factor === null) return "Other task weights could not be checked.";
+    if (factor === "Infinity") return "It holds under any task weights.";
+    if (factor <= 1) return "It is not shown to survive any change of task weights.";
+    return `It holds even if each task's weight is multiplied or divided by up to ${factor}.`;
+  }
+
+  function proven({ a, b }) {
+    const lead = find(leads, a, b);
+    const sentences = lead
+      ? [leakSentence(lead.flawed_fraction_shown), mixSentence(lead.mix_factor_shown)]
+      : ["That was not computed for this pair. A full verdict gives it."];
+    if (lead) sentences.push("These limits are for this pair alone.");
+    return say(el("strong", {}, "How far is the lead proven?"), ` ${sentences.join(" ")}`);
+  }
+
+  function stored(pair) {
+    const unranked = [pair.a, pair.b].filter((row) => ranks[row] === null);
+    return [
+      yesOrNo(pair),
+      pair.gap !== null && gapSentence(pair),
+      pair.p_adjusted !== null && testSentence(pair),
+      pair.significant && proven(pair),
+      ...unranked.map((row) =>
+        aside(name(row), " covers too little to be ranked. The gap is over what both have."),
+      ),
+      ...[pair.note, ...pairs.warnings].filter(Boolean).map((note) => aside(note)),
+      claim(pair.a, pair.b, "Get a full verdict on this pair"),
+    ];
+  }
+
+  function paged(headings, list, cells) {
+    const [table, footer] = [el("div"), el("div")];
+    const draw = (shown) => table.replaceChildren(explorer.table(headings, shown.map(cells)));
+    explorer.pager(footer, 12, draw)(list);
+    return [table, footer];
+  }
+
+  function byTask(a, b) {
+    const shared = tasks.names
+      .map((task, at) => ({ task, x: tasks.scores[a][at], y: tasks.scores[b][at] }))
+      .filter(({ x, y }) => x !== null && y !== null)
+      .map((one) => ({ ...one, lead: direction * (one.x - one.y) }))
+      .sort((one, other) => one.lead - other.lead);
+    if (!shared.length) return [];
+    const tally = (sign) => shared.filter(({ lead }) => sign * lead > 1e-12).length;
+    const cells = ({ task, x, y, lead }) => [
+      task,
+      ...[x, y].map((value) => explorer.score(value, notation)),
+      el("span", { class: lead < -1e-12 && "behind" }, gap(lead)),
+    ];
+    return [
+      el("h3", {}, "Gaps by task"),
+      say(`A is ahead on ${tally(1)} and behind on ${tally(-1)} of ${shared.length}. `,
+        "Its worst tasks come first. These are differences of scores, with no test."),
+      ...paged(["Task", "A", "B", notation.sign ? "Gap, points" : "Gap"], shared, cells),
+    ];
+  }
+
+  function byItem(a, b) {
+    const title = el("h3", {}, "Items that differ");
+    if (items.skipped) return [title, aside(items.skipped)];
+    const [x, y] = [a, b].map((row) => items.codes[row].map((code) => items.levels[code]));
+    const lead = (at) => items.direction * (x[at] - y[at]);
+    const differing = [...x.keys()].filter((at) => Math.abs(lead(at)) > 0);
+    differing.sort((one, other) => lead(one) - lead(other));
+    if (!differing.length) return [title, say("They score alike on every item that both have.")];
+    const lost = differing.filter((at) => lead(at) < 0).length;
+    const [wins, losses] = [differing.length - lost, lost].map(explorer.count);
+    const pick = (list) => differing.map((at) => list[at]);
+    const save = () => {
+      const scored = { [`A: ${names[a]}`]: pick(x), [`B: ${names[b]}`]: pick(y) };
+      const columns = { task: pick(items.task), item: pick(items.item), ...scored };
+      download("items_that_differ.csv", "text/csv", csv(columns));
+    };
+    const cells = (at) => [
+      el("span", {}, items.item[at], tasks && el("small", {}, items.task[at])),
+      ...[x, y].map((own) => String(Number(own[at].toPrecision(6)))),
+    ];
+    return [
+      title,
+      say(`A does better on ${wins} and worse on ${losses}. Its losses come first.`),
+      ...paged(["Item", "A", "B"], differing, cells),
+      el("button", { type: "button", onclick: save }, "Download these items as CSV"),
+    ];
+  }
+
+  function update() {
+    const [x, y] = [first.selectedIndex, second.selectedIndex];
+    const pair = find(pairs, x, y);
+    taskView.replaceChildren(...(tasks && x !== y ? byTask(x, y) : []));
+    itemView.replaceChildren(...(x !== y ? byItem(x, y) : []));
+    if (x === y) return answer.replaceChildren(say("Pick two different ones."));
+    const parts = pair ? stored(pair) : notStored(Math.min(x, y), Math.max(x, y));
+    answer.replaceChildren(el("h3", {}, "Is one significantly better?"), ...parts.filter(Boolean));
+  }
+
+  for (const [at, select] of [first, second].entries()) {
+    select.append(...names.map((text, row) => new Option(`${ranks[row] ?? "–"}. ${text}`)));
+    select.selectedIndex = at;
+    select.addEventListener("change", update);
+  }
+  first.closest(".controls").hidden = false;
+  update();
+});

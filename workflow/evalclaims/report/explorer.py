@@ -1,0 +1,171 @@
+"""What the leaderboard, the pair picker and the task weights show, all from stored tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.analyses.pipelines.grid import UNNAMED
+from evalclaims.data.facts import Facts, IntervalFacts
+from evalclaims.data.table import system_names
+from evalclaims.declarations import Tables
+from evalclaims.errors import printable
+from evalclaims.report.direction import as_given
+from evalclaims.report.notation import Notation
+from evalclaims.stats.units import apart, percent
+
+# These take about 2 MB of the page at most.
+MOST_TASK_SCORES = 200_000
+
+
+@dataclass(frozen=True)
+class Explorer:
+    rows: list[dict[str, Any]]  # of the leaderboard, as text
+    axis: tuple[float, float]  # the ends between which its intervals are drawn
+    facts: IntervalFacts
+    level: str  # of the intervals
+    noun: str
+    all_pairs: int
+    stored_pairs: int
+    no_tasks: str | None  # why scores by task are not shown
+    data: dict[str, Any]  # for the scripts, in which a model is its row of the leaderboard
+
+    def score(self, value: float) -> str:
+        return _score_text(value, self.data["notation"])
+
+
+def explorer(tables: Tables) -> Explorer | None:
+    """None for a benchmark without a leaderboard."""
+    if "leaderboard" not in tables:
+        return None
+    shown = as_given({n: tables[n] for n in ("leaderboard", "task_scores", "item_scores")})
+    board, pairs = shown["leaderboard"], tables["pairs"]
+    facts, names = IntervalFacts.of(board), pd.Index(system_names(board))
+    notation = _notation(board["score"], Notation.of(tables))
+    no_tasks = _why_no_tasks(shown["task_scores"])
+    data = {
+        "notation": notation,
+        "direction": -1 if facts.lower_is_better else 1,
+        "level": percent(facts.confidence),
+        "alpha": round(1 - facts.confidence, 12),
+        "names": names.map(printable),
+        "claimNames": _claim_names(board),
+        "ranks": board["rank"],
+        "scores": board["score"],
+        "pairs": _pairs(pairs, names, 1 - facts.confidence),
+        "leads": _by_rows(tables["leads"], names, ["mix_factor_shown", "flawed_fraction_shown"]),
+        "tasks": None if no_tasks else _tasks(shown["task_scores"], names),
+        "items": _items(shown["item_scores"], names),
+    }
+    drawn = board[["score", "score_low", "score_high"]].to_numpy(float)
+    drawn = drawn[np.isfinite(drawn)]
+    return Explorer(
+        rows=[_row(one, notation) for one in board.assign(name=names).itertuples()],
+        axis=(drawn.min(), drawn.max()) if len(drawn) else (0, 1),
+        facts=facts,
+        level=percent(facts.confidence),
+        noun="system" if board["model"].duplicated().any() else "model",
+        all_pairs=len(board) * (len(board) - 1) // 2,
+        stored_pairs=len(pairs),
+        no_tasks=no_tasks,
+        data=data,
+    )
+
+
+def _notation(scores: pd.Series, notation: Notation) -> dict[str, Any]:
+    """One more decimal than is usual, if the first ten scores would otherwise look alike."""
+    first = notation.factor * scores.head(10).dropna().round(12).drop_duplicates()
+    usual = 1 if notation.top else len(apart([first.abs().max()], 3)[0].partition(".")[2])
+    return {
+        "factor": notation.factor,
+        "decimals": usual + int(first.round(usual).duplicated().any()),
+        "sign": "%" if notation.top else "",
+    }
+
+
+def _score_text(value: float, notation: dict[str, Any]) -> str:
+    if np.isnan(value):
+        return ""
+    return f"{notation['factor'] * value:z.{notation['decimals']}f}{notation['sign']}"
+
+
+def _row(row: Any, notation: dict[str, Any]) -> dict[str, Any]:
+    values = {"at": row.score, "low": row.score_low, "high": row.score_high}
+    score, low, high = (_score_text(value, notation) for value in values.values())
+    ranked = not pd.isna(row.rank)
+    ranks = dict.fromkeys([row.rank_low, row.rank_high]) if ranked else {}
+    return {
+        "name": printable(row.name),
+        "rank": row.rank if ranked else "",
+        "score": score,
+        "interval": f"{low.removesuffix('%')} to {high}" if low else "",
+        "drawn": {key: f"{value:.7g}" for key, value in values.items() if np.isfinite(value)},
+        "ranks": " to ".join(map(str, ranks)),
+        "first": row.could_be_first,
+        "note": "" if pd.isna(row.note) else row.note,
+    }
+
+
+def _claim_names(board: pd.DataFrame) -> pd.Series:
+    """In a claim, a model's bare name would mean all its pipelines."""
+    bare = board["model"].duplicated(keep=False) & (system_names(board) == board["model"])
+    return system_names(board).mask(bare, board["model"] + f" [{UNNAMED}]")
+
+
+def _by_rows(pairs: pd.DataFrame, names: pd.Index, columns: list[str]) -> dict[str, Any]:
+    rows = {side: names.get_indexer(system_names(pairs, f"_{side}")) for side in "ab"}
+    return rows | {column: pairs[column] for column in columns}
+
+
+def _pairs(pairs: pd.DataFrame, names: pd.Index, alpha: float) -> dict[str, Any]:
+    numbers = ("gap", "gap_low", "gap_high", "p_adjusted")
+    return {
+        **_by_rows(pairs, names, ["items_needed", "note"]),
+        **{column: _shortened(pairs[column].to_numpy(float), 6) for column in numbers},
+        "significant": pairs["p_adjusted"] < alpha,
+        "warnings": Facts.of(pairs).warnings if pairs["note"].isna().all() else [],
+    }
+
+
+def _why_no_tasks(table: pd.DataFrame) -> str | None:
+    if table["task"].nunique() < 2:
+        return "Only one task counts towards the score."
+    if len(table) > MOST_TASK_SCORES:
+        return "The task scores are too many for this page. They are in `task_scores`."
+    return None
+
+
+def _tasks(table: pd.DataFrame, names: pd.Index) -> dict[str, Any]:
+    column, tasks = pd.factorize(table["task"], sort=True)
+    scores = np.full((len(names), len(tasks)), np.nan)
+    scores[names.get_indexer(system_names(table)), column] = _shortened(table["score"], 10)
+    return {
+        "names": tasks.map(printable),
+        "configNames": tasks,
+        "weights": table["weight"].groupby(column).first(),
+        "scores": scores,
+    }
+
+
+def _items(table: pd.DataFrame, names: pd.Index) -> dict[str, Any]:
+    """Each score is a position in `levels`, or -1 where the model lacks the item."""
+    facts = Facts.of(table)
+    if facts.skipped:
+        return {"skipped": facts.skipped.replace("`", "")}
+    items = table[["task", "item"]].drop_duplicates().astype("str")
+    column = table.groupby(["task", "item"], sort=False, observed=True).ngroup()
+    level, levels = pd.factorize(table["score"].round(12))
+    codes = np.full((len(names), len(items)), -1)
+    codes[names.get_indexer(system_names(table)), column] = level
+    return {
+        "task": items["task"],
+        "item": items["item"],
+        "levels": levels,
+        "codes": codes,
+        "direction": -1 if facts.lower_is_better else 1,
+    }
+
+
+def _shortened(values: np.ndarray | pd.Series, digits: int) -> list[float]:
+    return [float(f"{value:.{digits}g}") for value in values]
