@@ -109,7 +109,9 @@ def test_every_pair_shows_its_stored_values(made, visit):
     with page.expect_download() as saved:
         page.click("text=Download these items as CSV")
     items = pd.read_csv(saved.value.path())
-    assert {*map(tuple, items.to_numpy())} == {*map(tuple, changed.iloc[:, [0, 1, 3, 2]].to_numpy())}
+    assert {*map(tuple, items.to_numpy())} == {
+        *map(tuple, changed.iloc[:, [0, 1, 3, 2]].to_numpy())
+    }
 
 
 def test_a_lead_is_proven_as_far_as_its_verdict_says(made, visit):
@@ -139,7 +141,9 @@ def test_weights_give_the_ranking_that_their_config_gives(made, visit):
         assert {*weighting} == {*TASKS}
         board = evalclaims.leaderboard(audit.table("results"), weighting)
         names, scores, ranks, _ = zip(*cells(page, "#weights-ranking"), strict=True)
-        assert dict(zip(names, map(int, ranks), strict=True)) == dict(board[["model", "rank"]].values)
+        assert dict(zip(names, map(int, ranks), strict=True)) == dict(
+            board[["model", "rank"]].values
+        )
         assert [float(s[:-1]) for s in scores] == pytest.approx(100 * board["score"], abs=0.051)
         assert names[0] != before[0][0]
     page.press("#weights-reset", "Enter")

@@ -13,6 +13,7 @@ from evalclaims.data.facts import Facts
 from evalclaims.report import first_screen
 from evalclaims.report.cells import cell_text
 from evalclaims.report.direction import as_given
+from evalclaims.report.explorer import explorer
 from evalclaims.report.notation import Notation
 from evalclaims.report.rendering import render
 from evalclaims.report.section import Section, Tables, count
@@ -55,7 +56,7 @@ def report_html(
         claim_facts=Facts.of(tables.get("claims", pd.DataFrame())),
         answers=first_screen.answers(sections),
         threatening=first_screen.most_threatening(shown),
-        tables=tables,
+        view=explorer(tables),
         notation=Notation.of(tables),
         sections=shown,
         anchors={one.title: f"section-{number}" for number, one in enumerate(shown, 1)},
