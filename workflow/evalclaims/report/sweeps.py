@@ -59,4 +59,7 @@ def rank_lines(lines: pd.DataFrame, x: str, bold: Collection[str] = ()) -> list[
 
 def rank_axis(lines: pd.DataFrame, sweep: pd.DataFrame) -> Axis:
     shown, total = lines["name"].nunique(), int(sweep["position"].max())
-    return Axis("Rank" if shown == total else f"Rank among these {shown} of {total:,}", "whole")
+    label = "Rank" if shown == total else f"Rank among these {shown} of {total:,}"
+    if (lines["rank"] != lines["position"]).any():
+        label += ", with ties drawn apart"
+    return Axis(label, "whole")

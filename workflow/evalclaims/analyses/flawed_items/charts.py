@@ -48,10 +48,10 @@ def flaws(tables: Tables) -> list[Chart]:
     ]
     caption = "Each score with and without the flagged items, and the difference with its interval."
     if overall["bias"].notna().any():
-        caption += (
-            f" Flagged items shift scores by between {axes.gap(overall['bias'].min())} and "
-            f"{axes.gap(overall['bias'].max())}. Only unequal shifts can change the order."
-        )
+        least, most = axes.gap(overall["bias"].min()), axes.gap(overall["bias"].max())
+        shift = least if least == most else f"between {least} and {most}"
+        caption += f" Flagged items shift scores by {shift}."
+        caption += " Only unequal shifts can change the order."
     caption += only_first(len(top), len(overall), "rows")
     return [Chart("flaws", "Scores without the flagged items", caption, panels)]
 

@@ -97,7 +97,7 @@ def pipeline_scores(tables: Tables) -> list[Chart]:
     level = percent(PipelineFacts.of(tables["pipeline_scores"]).confidence)
     caption = (
         f"Scores under each pipeline, with unpaired {level} intervals, for the models with the "
-        f"most pipelines. The choice of pipeline takes {title} from "
+        f"most pipelines. The scores of {title} run from "
         f"{axes.score(first['score'].iloc[-1])} to {axes.score(first['score'].iloc[0])}."
         + only_first(len(panels), len(sizes), "panels")
         + _ends_note(len(first))

@@ -54,8 +54,8 @@ def fragility(tables: Tables) -> list[Chart]:
     ]
     caption = (
         f"Each row is the lead of {leader} over one rival. The further left its marks, the less "
-        f"it takes to erase. Some change of task weights erases "
-        f"{np.isfinite(leads['shift']).sum():,} of {count(len(leads), 'lead')}."
+        f"it takes to erase. Some task mix brings "
+        f"{np.isfinite(leads['shift']).sum():,} of {count(len(leads), 'rival')} level or ahead."
         + only_first(len(shown), len(leads), "rivals")
     )
     return [Chart("fragility", "What would erase the lead", caption, panels)]
@@ -97,10 +97,9 @@ def reweighting_panel(tables: Tables, title: str) -> Panel:
 def reweighting_finding(tables: Tables) -> str:
     sweep, crossings = tables["reweighting"], tables["crossings"]
     marked = crossings[crossings["marked"]]
-    text = (
-        f"As the weight of {sweep['focus'].iloc[0]} runs from 0 to 100%, the order changes in "
-        f"{count(len(crossings), 'pair')}."
-    )
+    pairs = count(len(crossings), "pair") if len(crossings) else "no pair"
+    text = f"As the weight of {sweep['focus'].iloc[0]} runs from 0 to 100%, "
+    text += f"the order changes in {pairs}."
     if len(marked):
         text += (
             f" {system_names(marked, '_b').item()} and {system_names(marked, '_a').item()} swap at "
