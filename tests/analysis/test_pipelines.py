@@ -250,6 +250,6 @@ def test_the_tables_are_reported_with_names_as_text(by_task, tmp_path):
     table = systems(scores, task=["s", "t"] * 100, has_image=np.arange(200) % 3 == 0)
     pipelines = {"cards": {"<b>1": {"prompt": "<script>"}}, "by_task": by_task}
     page = audit(table, pipelines=pipelines).report(tmp_path / "report.html").read_text()
-    assert "How much is the pipeline?" in page
+    assert "How much is the model?" in page
     assert "&lt;script&gt;" in page
     assert "<b>" not in page

@@ -8,13 +8,13 @@ from evalclaims.declarations import Analysis, Figure, Step
 
 # In the order of the report. A step comes after those whose tables it needs.
 PACKAGES = (
+    "analyses.figure2",
     "analyses.ranking",
     "claims",
     "analyses.replicates",
     "analyses.task_mix",
     "analyses.label_noise",
     "analyses.flawed_items",
-    "analyses.figure2",
     "analyses.transfer",
     "analyses.ratings",
     "analyses.replies",

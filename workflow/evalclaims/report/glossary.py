@@ -1,8 +1,56 @@
 """What the columns of the report's tables mean, where several analyses share them."""
 
-from evalclaims.report.columns import Column
+from evalclaims.report.columns import Column, Glossary, Unit
 
-SHARED = {
+
+def limits(prefix: str, subject: str, unit: Unit, shown: bool = True) -> Glossary:
+    """The two columns of an interval, which follow the column of their subject."""
+    interval = f"end of the confidence interval of {subject}: the values that the data allow."
+    return {
+        f"{prefix}_low": Column("From", f"The lower {interval}", unit, shown),
+        f"{prefix}_high": Column("To", f"The upper {interval}", unit, shown),
+    }
+
+
+def download_only(heading: str, definition: str, unit: Unit = "text") -> Column:
+    return Column(heading, definition, unit, shown=False)
+
+
+SHARED: Glossary = {
     "model": Column("Model", "The model that was evaluated."),
-    "score": Column("Score", "The weighted mean of the model's scores.", "score"),
+    "pipeline": Column("Pipeline", "The set-up around the model: its prompt, tools and grader."),
+    "task": Column("Task", "A part of the benchmark, such as a subject or a data set."),
+    "family": download_only("Family", "The group of related models that this one belongs to."),
+    "model_a": Column("Leader", "The one of the pair that scores better."),
+    "model_b": Column("Rival", "The one of the pair that it is compared with."),
+    "pipeline_a": Column("Leader's pipeline", "The set-up that the leader ran under."),
+    "pipeline_b": Column("Rival's pipeline", "The set-up that the rival ran under."),
+    "score": Column("Score", "The weighted mean over the benchmark.", "score"),
+    **limits("score", "the score", "score"),
+    "score_clean": Column("Score on sound items", "The score without flawed items.", "score"),
+    "stderr": download_only("Standard error", "The typical error from sampling.", "gap"),
+    "gap": Column("Lead", "How much better the leader scores, on the items both have.", "gap"),
+    **limits("gap", "the lead", "gap"),
+    "rank": Column("Rank", "The place by score; ties share the better place.", "count"),
+    "rank_low": Column("Best rank", "The best place that the data allow.", "count"),
+    "rank_high": Column("Worst rank", "The worst place that the data allow.", "count"),
+    "position": download_only("Position", "The rank with ties broken, for drawing.", "count"),
+    "could_be_first": Column("Could be first", "Yes if no rival is significantly better."),
+    "coverage": Column("Coverage", "The share of the benchmark that has a score.", "share"),
+    "bound_low": download_only("Lowest", "The lowest score that missing items allow.", "score"),
+    "bound_high": download_only("Highest", "The highest score that missing items allow.", "score"),
+    "n": Column("Items", "How many test questions or examples this rests on.", "count"),
+    "p_value": download_only("Raw p", "The p-value before adjusting; it decides nothing.", "p"),
+    "p_adjusted": Column(
+        "Adjusted p",
+        "The chance of so large a gap between equals, raised by Holm's method to allow for the "
+        "number of comparisons.",
+        "p",
+    ),
+    "significant": Column(
+        "Significant",
+        "Yes if the adjusted p is small enough to rule out chance; no does not show equality.",
+    ),
+    "too_few": download_only("Too few", "Yes if the data are too few to rely on the interval."),
+    "note": Column("Note", "Why a value is missing or doubtful."),
 }

@@ -12,6 +12,7 @@ class Notes:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     questions: dict[str, str] | None = None  # their words by their hashes, if those are wanted
+    unchosen_models: set[str] = field(default_factory=set)  # those that `models` left out
 
     def question(self, identity: str, words: object) -> str:
         """Keep a question's words, if they are wanted. Returns the hash that stands for it."""

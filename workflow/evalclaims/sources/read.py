@@ -144,6 +144,8 @@ def _results(
     }
     if not negated and "@negated" in rows and "task" in results:
         results.attrs["negated_tasks"] = distinct(rows["task"][rows["@negated"].eq(True)])
+    if notes.unchosen_models:
+        results.attrs["unchosen_models"] = len(notes.unchosen_models)
     if settled := _settled(sources, negated):
         results.attrs["settled"] = settled
     if settings := run_settings(rows):

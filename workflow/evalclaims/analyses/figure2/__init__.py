@@ -18,4 +18,5 @@ ANALYSIS = Analysis(
             _no_panel,
         ),
     ),
+    section_table="leak",  # only the testbed has it
 )

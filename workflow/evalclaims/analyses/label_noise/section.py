@@ -2,46 +2,73 @@
 
 import numpy as np
 
+from evalclaims.analyses.label_noise import charts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
-from evalclaims.report.section import OVERTURN, Section, Tables, lead_pair, scale_notes
-from evalclaims.stats.units import apart, percent
+from evalclaims.report.columns import Column
+from evalclaims.report.glossary import download_only, limits
+from evalclaims.report.notation import Notation
+from evalclaims.report.section import Section, Table, Tables, Threat, lead_pair, scale_notes
+from evalclaims.report.wording import in_figure2
+from evalclaims.stats.units import percent
+
+FLIPS = {
+    "eta": Column("Labels flipped", "The share of labels changed at random (η).", "share"),
+    "p_flip": Column("Chance of losing", "The chance that this erases the lead.", "share"),
+    "eta_critical": Column(
+        "Flips it can bear", "The share of flips that erases the lead one time in 20.", "share"
+    ),
+    "exact": download_only("Exact", "Yes if the chance is exact, and no if approximated."),
+}
+CORRECTED = {
+    "eta": Column("Labels wrong", "The share of labels supposed to be wrong (η).", "share"),
+    "score": Column("Measured score", "The score against the labels as they are.", "score"),
+    "score_corrected": Column("Corrected score", "The score against true labels.", "score"),
+    **limits("corrected", "the corrected score", "score"),
+}
 
 
 def sections(tables: Tables) -> list[Section]:
-    sweep, flips = tables["noise"], tables["noise_flips"]
-    if sweep.empty:
-        return [Section("Label noise", "ranking", skipped=Facts.of(sweep).skipped)]
+    if tables["noise"].empty:
+        return [Section("Wrong labels", "ranking", skipped=Facts.of(tables["noise"]).skipped)]
+    return [_ranks(tables), _scores(tables)]
+
+
+def _ranks(tables: Tables) -> Section:
+    text = [
+        "A label is the answer that a benchmark counts as right. To see what mistakes in them "
+        "would do (label noise), a share of the labels is flipped at random while every "
+        "prediction stays the same.",
+        *Facts.of(tables["noise"]).notes,
+        *scale_notes(tables),
+    ]
+    critical, threat = lead_pair(tables, "noise_flips")["eta_critical"], None
+    if len(critical) and 0 < critical.iloc[0] < np.inf:
+        share = critical.iloc[0]
+        finding = f"Flipping {share:.1%} of the labels would erase the top lead one time in 20."
+        text.append(finding)
+        threat = Threat(0.5 * max(1 - share / 0.25, 0), f"Wrong labels. {finding}")
+    drawn = [] if in_figure2(tables) else charts.noise(tables)
+    flips = tables["noise_flips"].query("eta > 0")
+    table = Table("The chance that flipped labels erase each lead", "noise_flips", flips, FLIPS)
+    shown = [table] if len(flips) else []
+    return Section("Ranks, if labels are wrong", "ranking", text, drawn, shown, threat=threat)
+
+
+def _scores(tables: Tables) -> Section:
+    sweep = tables["noise"]
     last = sweep[sweep["eta"] == sweep["eta"].max()].sort_values("rank_clean", kind="stable")
     leader = last[system_names(last) == system_names(tables["leaderboard"]).iloc[0]]
     leader = leader if len(leader) else last
-    eta, best = last["eta"].iloc[0], leader.iloc[0]
-    expected, clean = apart([best.expected, best.score_clean], 3)
-    caption = (
-        f"With {percent(eta)} of labels flipped, {(last['rank'] == last['rank_clean']).sum():,} of "
-        f"{len(last):,} models keep their rank, and none moves more than "
-        f"{(last['rank'] - last['rank_clean']).abs().max()}. Scores are means over draws."
-    )
-    answers = {}
-    critical = lead_pair(tables, "noise_flips")["eta_critical"]
-    if len(critical) and 0 < critical.iloc[0] < np.inf:
-        answers[OVERTURN] = (
-            f"Flipping {critical.iloc[0]:.1%} of the labels would erase the top lead one time in "
-            "20."
-        )
-    bias = (
-        f"Noise pulls every score towards chance: with {percent(eta)} of labels flipped, "
-        f"{system_names(leader).iloc[0]} would score {expected} and not {clean}. "
-        "The table runs the other way: each score on true labels, if these labels have noise η."
-    )
-    corrected = {"noise_corrected": tables["noise_corrected"].query("eta > 0")}
-    notes, shown = (
-        Facts.of(sweep).notes + scale_notes(tables),
-        {"noise_flips": flips.query("eta > 0")},
-    )
-    return [
-        Section("Ranks under label noise", "ranking", notes, {"noise": caption}, shown, answers),
-        Section(
-            "Scores under label noise", "score", [bias, *scale_notes(tables)], tables=corrected
-        ),
+    best = leader.iloc[0]
+    expected, clean = Notation.of(tables).scores(best.expected, best.score_clean)
+    text = [
+        f"Wrong labels pull every score towards that of guessing. With {percent(best.eta)} of "
+        f"labels flipped, {system_names(leader).iloc[0]} would score {expected} and not {clean}.",
+        "The table asks the reverse: if some of today's labels are wrong at random, what would the "
+        "score be on true ones? The shares are suppositions; none was measured.",
+        *scale_notes(tables),
     ]
+    corrected = tables["noise_corrected"].query("eta > 0")
+    table = Table("Scores corrected for wrong labels", "noise_corrected", corrected, CORRECTED)
+    return Section("Scores, if labels are wrong", "score", text, tables=[table])

@@ -2,168 +2,211 @@
 
 import pandas as pd
 
+from evalclaims.analyses.pipelines import charts
 from evalclaims.analyses.pipelines.facts import PipelineFacts
+from evalclaims.analyses.pipelines.glossary import BOARDS, EFFECTS, PAIRS, SPREAD
 from evalclaims.data.facts import Facts
-from evalclaims.report.section import Section, Tables, count, names
-from evalclaims.stats.units import apart, rounded
+from evalclaims.report.notation import Notation
+from evalclaims.report.section import Section, Table, Tables, Threat, count, names
+from evalclaims.report.wording import leading, with_decision
+from evalclaims.stats.units import percent
 
-TITLE = "Models and pipelines"
+TITLE = "How much is the model, and how much the pipeline"
 MOST_CARDS = 30
 BY_TASK = (
-    "Each task has pipelines of its own, so each is analysed alone. The main leaderboard joins "
-    "those that share a name, which is one arbitrary choice for each task."
+    "Each task has pipelines of its own. The main leaderboard joins those that share a name, "
+    "which is one arbitrary choice for each task."
 )
 UNPAIRED = (
     "Without items, the pipelines' sampling errors are taken as independent. If they met the same "
     "items, that overstates sampling error and understates the interaction."
 )
+PARTS = {
+    "model": "the model",
+    "pipeline": "the pipeline",
+    "interaction": "how well the two suit each other",
+}
 
 
 def sections(tables: Tables) -> list[Section]:
-    spread, rest = tables["pipeline_spread"], [*_images(tables["pipeline_scores"]), _cards(tables)]
+    spread, rest = tables["pipeline_spread"], [_images(tables), _cards(tables)]
     if spread.empty:
         return [Section(TITLE, "score", skipped=Facts.of(spread).skipped), *rest]
     return [_spread(tables), _effects(tables), _boards(tables), *rest]
 
 
-def _chosen(tables: Tables, *wanted: str) -> dict[str, pd.DataFrame]:
-    return {name: tables[name] for name in wanted}
-
-
 def _spread(tables: Tables) -> Section:
-    shown = _chosen(
-        tables, "pipeline_spread", "pipeline_variance", "pipeline_agreement", "pipeline_scores"
-    )
-    spread, variance, agreement, _ = shown.values()
+    spread, variance = tables["pipeline_spread"], tables["pipeline_variance"]
     varied, facts = spread.dropna(subset="spread"), PipelineFacts.of(spread)
     if varied.empty:
         reason = "No model ran under two pipelines, so the two cannot be told apart."
         return Section(TITLE, "score", skipped=reason)
-    median, widest = varied.median(numeric_only=True), varied.loc[varied["spread"].idxmax()]
-    answer = f"The pipeline moves a model's score by {rounded(median['spread'])} at the median"
-    if pd.notna(median["spread_noise"]):
-        answer += f", where sampling error alone would give {rounded(median['spread_noise'])}"
-    answer += "."
-    if pd.notna(median["model_gap"]):
-        answer += f" The nearest other model is {rounded(median['model_gap'])} away."
-    if facts.by_task:
-        answer += f" {BY_TASK}"
+    answer = f"{_shares(variance, facts)} {_typical_spread(varied, facts, Notation.of(tables))}"
     text = [
-        UNPAIRED if "unpaired" in facts.sampled else "",
-        _shares(variance, facts.by_task),
+        "A pipeline is the set-up around a model, such as its prompt, tools, agent scaffold or "
+        "preprocessing. A score belongs to both. Their interaction is how well the two suit each "
+        "other.",
+        answer,
         *variance["note"].dropna().unique(),
-        *_agreement(agreement, spread),
+        _agreement(tables["pipeline_agreement"], spread),
     ]
-    low, high = apart([widest["score_min"], widest["score_max"]], 3)
-    figures = {
-        "pipeline_spread": f"The widest range is that of {widest['model']}"
-        f"{' on ' + widest['task'] if facts.by_task else ''}, from {low} to {high}.",
-        "pipeline_scores": "The models with the most pipelines. The intervals are not paired.",
+    if facts.by_task:
+        text.append(f"{BY_TASK} Here each task is analysed alone.")
+    if "unpaired" in facts.sampled:
+        text.append(UNPAIRED)
+    titles = {
+        "pipeline_variance": "What the variation in scores comes from",
+        "pipeline_spread": "Each model's range over its pipelines",
+        "pipeline_agreement": "How far the pipelines agree on the ranking",
+        "pipeline_scores": "Each model's score under each pipeline",
     }
-    answers = {"How much is the pipeline?": answer}
-    return Section(TITLE, "score", [*filter(None, text)], figures, shown, answers)
+    shown = [Table(title, name, tables[name], SPREAD) for name, title in titles.items()]
+    drawn = charts.pipeline_spread(tables) + charts.pipeline_scores(tables)
+    answers = {"How much is the model?": answer}
+    return Section(TITLE, "score", text, drawn, shown, answers, _threat(tables))
 
 
-def _shares(variance: pd.DataFrame, by_task: bool) -> str:
+def _shares(variance: pd.DataFrame, facts: PipelineFacts) -> str:
     known = variance.dropna(subset="share")
     if known.empty:
-        return ""
-    if by_task:
+        return "The data are too few to split the variation in scores between model and pipeline."
+    if facts.by_task:
         medians = known.groupby("component", sort=False)["share"].median()
-        parts = [f"{name} {share:.0%}" for name, share in medians.items()]
-        return f"Median shares of a task's variance: {', '.join(parts)}."
+        parts = [f"{share:.0%} from {PARTS[str(name)]}" for name, share in medians.items()]
+        return f"Of the variation within a task, as medians over tasks: {names(pd.Series(parts))}."
     parts = [
-        f"{row.component} {row.share:.0%} ({row.share_low:.0%} to {row.share_high:.0%})"
+        f"{row.share:.0%} ({row.share_low:.0%} to {row.share_high:.0%}) from "
+        f"{PARTS[str(row.component)]}"
         for row in known.itertuples()
     ]
-    return f"Shares of variance, for models and pipelines like these: {', '.join(parts)}."
+    return (
+        f"Of the variation in scores, with {percent(facts.confidence)} intervals: "
+        f"{names(pd.Series(parts))}."
+    )
 
 
-def _agreement(agreement: pd.DataFrame, spread: pd.DataFrame) -> list[str]:
+def _typical_spread(varied: pd.DataFrame, facts: PipelineFacts, notation: Notation) -> str:
+    median, where = varied.median(numeric_only=True), " on a task" if facts.by_task else ""
+    text = (
+        f"A model's best and worst pipelines{where} lie {notation.gap(median['spread'])} apart at "
+        "the median"
+    )
+    if pd.notna(median["spread_noise"]):
+        text += f", where luck alone would give {notation.gap(median['spread_noise'])}"
+    return f"{text}."
+
+
+def _threat(tables: Tables) -> Threat | None:
+    if PipelineFacts.of(tables["pipeline_spread"]).by_task:
+        return Threat(1, f"The leaderboard depends on how pipelines were named. {BY_TASK}")
+    variance = tables["pipeline_variance"].dropna(subset="share")
+    share = variance["share"][variance["component"] != "model"].sum()
+    if not share > 0:
+        return None
+    return Threat(
+        share,
+        f"The pipeline. About {share:.0%} of the variation in scores comes from the set-up around "
+        "the model or from how well the two suit each other, so a rank may not hold under yours.",
+    )
+
+
+def _agreement(agreement: pd.DataFrame, spread: pd.DataFrame) -> str:
     w, first = agreement["kendall_w"], agreement.iloc[0]
     if w.isna().all():
-        return [first["note"]]
+        return first["note"]
+    meaning = (
+        "Kendall's W is 1 if all pipelines rank the models alike, and 0 if they share nothing."
+    )
     if PipelineFacts.of(spread).by_task:
-        return [
-            f"Kendall's W, the agreement of the pipelines' rankings, runs from {w.min():.2f} to "
-            f"{w.max():.2f} over tasks. Models that are first under some pipeline: "
-            f"{agreement['models_first'].median():g} on the median task."
-        ]
-    return [
-        f"Kendall's W, the agreement of the pipelines' rankings, is {w.item():.2f} on the largest "
-        f"complete block: {first['models']:,} models under {first['pipelines']:,} pipelines. First "
-        f"under some pipeline: {names(spread['model'][spread['firsts'] > 0], 6)}."
-    ]
+        return (
+            f"{meaning} It runs from {w.min():.2f} to {w.max():.2f} over tasks. Models that are "
+            f"first under some pipeline: {agreement['models_first'].median():g} on the median task."
+        )
+    return (
+        f"{meaning} It is {w.item():.2f} for the {first['models']:,} models that all ran under the "
+        f"same {first['pipelines']:,} pipelines. First under some pipeline: "
+        f"{names(spread['model'][spread['firsts'] > 0], 6)}."
+    )
 
 
 def _effects(tables: Tables) -> Section:
-    shown = _chosen(tables, "pipeline_pairs", "pipeline_effects")
-    pairs, effects = shown.values()
+    pairs, effects = tables["pipeline_pairs"], tables["pipeline_effects"]
     facts = PipelineFacts.of(effects)
-    general = pairs["general_p_adjusted"] < 1 - facts.confidence
+    pairs = with_decision(pairs, "p_adjusted", facts.confidence, "significant")
+    pairs = with_decision(pairs, "general_p_adjusted", facts.confidence, "general_significant")
     text = [
-        f"Of {count(len(pairs), 'stored pair')} of pipelines, {(pairs['models'] == 0).sum():,} "
-        "share no model and are unresolved. After Holm's adjustment, the gap is significant in "
-        f"{pairs['resolved'].sum():,} of the {pairs['p_value'].count():,} that can be tested on "
-        f"their shared models, and in {general.sum():,} of {pairs['general_p_value'].count():,} "
-        "for models in general.",
+        "Two pipelines are compared only on the models that ran under both. The table has "
+        f"{count(len(pairs), 'pair')}, of which {pairs['p_value'].count():,} can be tested. After "
+        "adjusting for the number of comparisons (Holm's method), the gap is significant in "
+        f"{pairs['significant'].eq('yes').sum():,} for the models tried, and in "
+        f"{pairs['general_significant'].eq('yes').sum():,} for models in general.",
+        f"Each improvement is measured from the baseline pipeline: {facts.baseline}.",
         *facts.warnings,
     ]
     if (turned := pairs["raw_gap"] * pairs["gap"] < 0).any():
         text.append(
-            f"In {turned.sum():,}, raw means over different models point the other way; the paired "
-            f"gap is significant in {pairs['resolved'][turned].sum():,} of those."
+            f"In {count(turned.sum(), 'pair')}, plain averages over unlike sets of models would "
+            f"point the other way; the fair gap is significant in "
+            f"{pairs['resolved'][turned].sum():,} of those."
         )
-    caption = f"Paired changes from {facts.baseline}. Each interval holds on its own."
-    means = effects[effects["model"].isna()].drop_duplicates("pipeline")
-    if facts.by_task:
-        caption = f"Paired changes from the baseline: {facts.baseline}."
-    elif len(means) and means["sign_differs_clearly"].any():
-        mixed = names(means["pipeline"][means["sign_differs_clearly"]])
-        caption += f" Significantly better on some tasks and worse on others: {mixed}."
-    return Section(
-        "Pipeline against pipeline", "ranking", text, {"pipeline_effects": caption}, shown
-    )
+    pairs = leading(pairs, "task", "pipeline_a", "pipeline_b", "significant", "p_adjusted")
+    effects = effects.fillna({"task": "(all tasks)", "model": "(mean over models)"})
+    shown = [
+        Table("Pairs of pipelines, compared", "pipeline_pairs", pairs, PAIRS),
+        Table("Each pipeline against the baseline", "pipeline_effects", effects, EFFECTS),
+    ]
+    drawn = charts.pipeline_effects(tables)
+    return Section("Pipeline against pipeline", "ranking", text, drawn, shown)
 
 
 def _boards(tables: Tables) -> Section:
-    shown = _chosen(tables, "model_leaderboard", "system_leaderboard")
-    models, systems = shown.values()
-    facts = PipelineFacts.of(models)
+    models, systems = tables["model_leaderboard"], tables["system_leaderboard"]
+    facts, notation = PipelineFacts.of(models), Notation.of(tables)
     tools = {True: "uses tools", False: "is tool-free", None: "is not known to be tool-free"}
     text = [
-        f"The model leaderboard holds the pipeline fixed at {facts.baseline}, which "
-        f"{tools[facts.baseline_uses_tools]}. The system leaderboard gives each model "
-        "its best pipeline."
+        f"To compare models alone, the first table holds the pipeline fixed at {facts.baseline}, "
+        f"which {tools[facts.baseline_uses_tools]}. To compare systems, each a model with its "
+        "pipeline, the second gives every model its best one."
     ]
     if not facts.by_task and len(systems) and models["rank"].notna().any():
         first, best = (board[board["rank"].eq(1).fillna(False)] for board in (models, systems))
         text.append(
-            f"First as a model: {names(first['model'])}. First as a system: "
+            f"Highest score as a model: {names(first['model'])}. As a system: "
             f"{names(best['model'] + ' under ' + best['pipeline'])}."
         )
     optimism = systems["optimism"][systems["pipelines"] > 1].dropna()
     text.append(
-        f"On held-out items, picking the best flatters a score by {rounded(optimism.mean(), 2)} on "
-        f"average, and by up to {rounded(optimism.max(), 2)}."
+        "Picking the best pipeline also picks good luck. Checked on items that played no part in "
+        f"the choice, it flatters a score by {notation.gap(optimism.mean())} on average, and by up "
+        f"to {notation.gap(optimism.max())}."
         if len(optimism)
-        else "Picking the best flatters a score. To say how much needs a ranked model with "
-        "two pipelines, and items to hold out."
+        else "Picking the best pipeline also picks good luck, which flatters a score. To say how "
+        "much needs a ranked model with two pipelines, and scores for each item."
     )
+    shown = [
+        Table("Models under the same pipeline", "model_leaderboard", models),
+        Table("Models under their best pipelines", "system_leaderboard", systems, BOARDS),
+    ]
     return Section("Models apart from systems", "ranking", text, tables=shown)
 
 
-def _images(scores: pd.DataFrame) -> list[Section]:
-    apart, title = scores[scores["items"] != "all"], "Images"
+def _images(tables: Tables) -> Section:
+    scores, title = tables["pipeline_scores"], "Items with images"
+    apart = scores[scores["items"] != "all"]
     if apart.empty:
-        return [Section(title, "score", skipped="It needs `has_image`, and items of both kinds.")]
-    caption = "These are different questions, so the difference is not the effect of an image."
-    return [Section(title, "score", [], {"pipeline_images": caption}, {"pipeline_scores": apart})]
+        return Section(title, "score", skipped="It needs `has_image`, and items of both kinds.")
+    text = ["One score can hide a weakness on the items that have an image, so these stand apart."]
+    table = Table("Scores on items with and without images", "pipeline_scores", apart, SPREAD)
+    return Section(title, "score", text, charts.pipeline_images(tables), [table])
 
 
 def _cards(tables: Tables) -> Section:
     verdicts = {True: "met", False: "missed", None: "unknown"}
     text = [
+        "To repeat a score, one needs its pipeline: the prompt, tools and other settings around "
+        "the model. These results are checked against three recommendations for reporting it."
+    ]
+    text += [
         f"{row.recommendation}: {verdicts[None if pd.isna(row.met) else row.met]}. {row.reason}"
         for row in tables["pipeline_advice"].itertuples()
     ]
@@ -176,4 +219,5 @@ def _cards(tables: Tables) -> Section:
         text.append("No pipeline is described. Add `factor_` columns, or `cards` in the config.")
     if len(cards) > MOST_CARDS:
         text.append(f"The first {MOST_CARDS} of {len(cards):,}; pipeline_cards.parquet has all.")
-    return Section("Pipeline cards", "score", text, cards=dict([*cards.items()][:MOST_CARDS]))
+    shown = dict([*cards.items()][:MOST_CARDS])
+    return Section("How the scores were produced", "score", text, cards=shown)

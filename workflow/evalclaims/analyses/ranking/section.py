@@ -4,83 +4,150 @@ import pandas as pd
 
 from evalclaims.data.facts import IntervalFacts
 from evalclaims.data.table import system_names
+from evalclaims.report.columns import Column
 from evalclaims.report.direction import LEADS
-from evalclaims.report.section import OVERTURN, Section, Tables, count, lead_pair, names
-from evalclaims.stats.units import percent, rounded
+from evalclaims.report.notation import Notation
+from evalclaims.report.section import Section, Table, Tables, Threat, count, lead_pair, names
+from evalclaims.report.wording import competitor, leading, with_decision
+from evalclaims.stats.units import percent
+
+WEIGHTS = {
+    "item": "every item (one test question or example) counts equally",
+    "task": "every task counts equally",
+    "group": "every group of tasks counts equally",
+}
+GLOSSARY = {
+    "items_needed": Column(
+        "Items needed",
+        "How many items would show a true lead of this size four times in five.",
+        "count",
+    ),
+}
 
 
 def sections(tables: Tables) -> list[Section]:
-    board, pairs = tables["leaderboard"], tables["pairs"]
-    facts, ranked = IntervalFacts.of(board), board.dropna(subset="rank")
-    alpha = 1 - facts.confidence
+    return [_leaderboard(tables), _pairs(tables)]
+
+
+def _leaderboard(tables: Tables) -> Section:
+    board = tables["leaderboard"]
+    facts, noun = IntervalFacts.of(board), competitor(board)
+    weights = WEIGHTS.get(facts.weighting, "tasks count by the weights that were set for them")
     text = [
-        f"Scores use {facts.weighting} weighting. The {percent(facts.confidence)} intervals are "
-        f"over {facts.sampled}, and the rank intervals hold for all models at once.",
+        f"Each score is a mean in which {weights}. The {percent(facts.confidence)} intervals show "
+        f"how far it could be off by the luck of sampling. They are over {facts.sampled}.",
+        f"A range of ranks holds the places that the data allow, for all {noun}s at once.",
         *facts.warnings,
     ]
     if facts.scale:
         text.append(f"The scale is {facts.scale}.")
     if facts.lower_is_better:
         text.append(LEADS)
-    if len(ranked) < len(board):
+    if board["rank"].isna().any():
         unranked = system_names(board[board["rank"].isna()])
         text.append(f"Not ranked, for covering too little of the benchmark: {names(unranked)}.")
-    caption = (
-        f"{board['could_be_first'].sum():,} of {count(len(board), _noun(board))} could be first."
-    )
-    if len(ranked):
-        places = (ranked["rank_high"] - ranked["rank_low"] + 1).median()
-        caption += f" The median rank interval holds {count(round(places), 'place')}."
-    shown = board.drop(columns=["could_be_first", "bound_low", "bound_high", "too_few"])
-    answers = {"Who could be first?": first_place(board) + _over_tasks(ranked, facts)}
-    top = lead_pair(tables, "pairs")
-    if len(top) and not top["p_adjusted"].iloc[0] < alpha:
-        answers[OVERTURN] = "Another sample could: the first model's lead is not significant."
-    figures, own = {"leaderboard": caption}, {"leaderboard": shown}
-    return [Section("Leaderboard", "ranking", text, figures, own, answers), _pairs(pairs, alpha)]
+    first = first_place(board, Notation.of(tables)) + _over_tasks(board, facts)
+    answers = {"Who could be first?": first}
+    if field := _field(board):
+        answers["Who was compared?"] = field
+    shown = [Table(f"Scores and ranks of all {noun}s", "leaderboard", board)]
+    threat = _sampling_threat(tables)
+    return Section("Leaderboard", "ranking", text, tables=shown, answers=answers, threat=threat)
 
 
-def _over_tasks(ranked: pd.DataFrame, facts: IntervalFacts) -> str:
-    if ranked["score_low"].isna().all() or ranked["n"].notna().any():
+def _field(board: pd.DataFrame) -> str:
+    """Empty if the leaderboard is simply every model that was given."""
+    noun, ranked, sentences = competitor(board), board["rank"].count(), []
+    if noun == "system":
+        sentences.append(
+            f"They come from {count(board['model'].nunique(), 'model')}: a system is one model "
+            "under one pipeline, the set-up around it, which is named in brackets."
+        )
+    if ranked < len(board):
+        sentences.append(
+            f"Ranked: {ranked:,}. Not ranked, for covering too little of the benchmark: "
+            f"{len(board) - ranked:,}."
+        )
+    sentences += IntervalFacts.of(board).notes
+    return " ".join([f"{count(len(board), noun)}.", *sentences]) if sentences else ""
+
+
+def _over_tasks(board: pd.DataFrame, facts: IntervalFacts) -> str:
+    over_tasks = facts.sampled.removeprefix("training runs and ").startswith("tasks")
+    if not over_tasks or board.dropna(subset="rank")["score_low"].isna().all():
         return ""
     return f" The uncertainty is over {facts.sampled}."
 
 
-def _noun(board: pd.DataFrame) -> str:
-    return "system" if board["model"].duplicated().any() else "model"
-
-
-def first_place(board: pd.DataFrame) -> str:
-    ranked = board.dropna(subset="rank")
+def first_place(board: pd.DataFrame, notation: Notation) -> str:
+    ranked, noun = board.dropna(subset="rank"), competitor(board)
     if ranked.empty:
-        return "No model covers enough of the benchmark to be ranked."
+        return f"No {noun} covers enough of the benchmark to be ranked."
     open_to = system_names(ranked[ranked["could_be_first"]])
     leaders = system_names(ranked[ranked["rank"] == 1])
-    facts, score = IntervalFacts.of(board), rounded(ranked["score"].iloc[0], 4)
+    facts, score = IntervalFacts.of(board), notation.score(ranked["score"].iloc[0])
     best = "lowest" if facts.lower_is_better else "highest"
     if facts.above_chance:
         score += " above chance"
     if len(ranked) == 1:
-        return f"{leaders.iloc[0]} is the only ranked model, at {score}."
+        return f"{leaders.iloc[0]} is the only ranked {noun}, at {score}."
     top = f"{names(leaders)} {'has' if len(leaders) == 1 else 'tie for'} the {best} score, {score}"
     if len(open_to) == 1:
-        return f"Only one model: {top}, and is significantly ahead of all the others."
+        return f"Only one {noun}. {top}, and the data rule out all the others."
     if ranked["score_low"].isna().all():
         return (
             f"The data cannot tell. {top}, but with no `item`, `n` or `stderr` no lead can be "
             "tested."
         )
+    field = count(len(ranked), noun if len(ranked) == len(board) else f"ranked {noun}")
+    if len(open_to) == len(ranked):
+        return f"The data rule out none of the {field}. {top}, but no lead is significant."
     rest = open_to[~open_to.isin(leaders)]
     rivals = f", but the data do not rule out {names(rest, 3)}" if len(rest) else ""
-    return f"Any of {len(open_to):,} of the {count(len(ranked), _noun(board))}. {top}{rivals}."
+    return f"{len(open_to):,} of the {field}. {top}{rivals}."
 
 
-def _pairs(pairs: pd.DataFrame, alpha: float) -> Section:
-    if pairs.empty:
-        return Section("Pairs", "ranking", skipped="Comparing needs a second `model`.")
-    text = (
-        f"Of the {count(len(pairs), 'stored pair')}, {(pairs['p_adjusted'] < alpha).sum():,} "
-        "differ significantly after Holm's adjustment over all pairs. Each gap is over the items "
-        "that both models have, and its interval holds for that pair alone."
+def _sampling_threat(tables: Tables) -> Threat | None:
+    top = lead_pair(tables, "pairs")
+    if top.empty:
+        return None
+    row, facts = top.iloc[0], IntervalFacts.of(top)
+    first, second = system_names(top, "_a").item(), system_names(top, "_b").item()
+    if pd.isna(row["p_adjusted"]):
+        return Threat(1, f"The gap between {first} and {second} cannot be tested, so may be luck.")
+    if row["gap"] == 0:
+        return Threat(0.9, f"{first} and {second} tie, so any change could decide between them.")
+    if row["p_adjusted"] < 1 - facts.confidence:
+        return None
+    return Threat(
+        0.9,
+        f"The lead could be luck. {first} is {Notation.of(tables).gap(row['gap'])} ahead of "
+        f"{second}, which is not significant once all comparisons are allowed for. Another sample "
+        "could reverse it.",
     )
-    return Section("Pairs", "ranking", [text], tables={"pairs": pairs.drop(columns="too_few")})
+
+
+def _pairs(tables: Tables) -> Section:
+    pairs, board, title = tables["pairs"], tables["leaderboard"], "Which gaps are real"
+    if pairs.empty:
+        return Section(title, "ranking", skipped="Comparing needs a second `model`.")
+    confidence, possible = IntervalFacts.of(board).confidence, len(board) * (len(board) - 1) // 2
+    shown = with_decision(pairs, "p_adjusted", confidence, "significant")
+    text = [
+        f"The gap is significant in {shown['significant'].eq('yes').sum():,} of "
+        f"{count(len(pairs), 'pair')}. Significant means too large to put down to chance.",
+        "The p-value is the chance of so large a gap between equals. Among many pairs, some look "
+        "different by luck, so each p-value is adjusted for all of them (Holm's method) and must "
+        f"then be below {1 - confidence:.3g}.",
+        "A lead's interval is for that pair alone and is not adjusted, so it can exclude 0 where "
+        "the answer is still no.",
+    ]
+    if len(pairs) < possible:
+        text.append(
+            f"These are only some of the {possible:,} possible pairs: those with the leader, "
+            "between neighbours, or in a claim."
+        )
+    keys = ("model_a", "pipeline_a", "model_b", "pipeline_b")
+    shown = leading(shown, *keys, "significant", "p_adjusted")
+    table = Table(f"Pairs of {competitor(board)}s, compared", "pairs", shown, GLOSSARY)
+    return Section(title, "ranking", text, tables=[table])

@@ -12,7 +12,13 @@ def rank_models(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     settings, standings = evidence.settings, evidence.standings
     claimed = claimed_pairs(evidence.scores, settings.claims)
     pairs = standings.pairs(settings.ranking.max_pairs, claimed)
-    return standings.board(), pairs, replicate_ranks(evidence.sample)
+    board = standings.board()
+    if unchosen := evidence.results.attrs.get("unchosen_models"):
+        board.attrs["notes"] = [
+            f"The setting `models` left out {unchosen:,} more that the source has, so the ranks "
+            "are only among those kept."
+        ]
+    return board, pairs, replicate_ranks(evidence.sample)
 
 
 def score_tasks(evidence: Evidence) -> tuple[pd.DataFrame, ...]:

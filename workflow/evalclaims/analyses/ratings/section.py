@@ -2,60 +2,97 @@
 
 import pandas as pd
 
+from evalclaims.analyses.ratings import charts
 from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.data.facts import Facts
-from evalclaims.report.section import OVERTURN, Section, Tables, count, names
-from evalclaims.stats.units import percent, rounded
+from evalclaims.report.columns import Column
+from evalclaims.report.glossary import download_only, limits
+from evalclaims.report.section import Section, Table, Tables, Threat, count, names
+from evalclaims.stats.units import percent
+
+RATINGS = {
+    "rating": Column("Rating", "Strength in votes, where the mean model has 1000.", "count"),
+    "stderr": download_only("Standard error", "The typical error from sampling.", "number"),
+    **limits("rating", "the rating", "count"),
+    "rank": Column("Rank", "The place by rating; ties share the better place.", "count"),
+    "votes": Column("Votes", "How many comparisons it took part in.", "count"),
+    "win_rate": Column("Win rate", "The share of them won, with a tie as half.", "share"),
+    "component": download_only("Group", "Only ratings in one group can be compared.", "count"),
+    "degenerate_resamples": download_only(
+        "Failed refits", "The share of resamples that have no finite rating.", "share"
+    ),
+}
+REVERSALS = {
+    "change": Column("Change", "Drop an opponent, duplicate one, or keep only the top few."),
+    "opponent": Column("Opponent", "The model that was dropped or duplicated."),
+    "k": Column("Number", "How many of the top models were kept, or copies made.", "count"),
+    "model_a": Column("Leader", "The one that is ahead in the whole pool."),
+    "gap_before": Column("Lead before", "Its lead in rating points, in the whole pool.", "number"),
+    "gap": Column("Lead after", "Its lead after the change; below 0, it trails.", "number"),
+}
 
 
 def sections(tables: Tables) -> list[Section]:
     board, reversals = tables["ratings"], tables["rating_reversals"]
-    ranked, pools = board.dropna(subset="rank"), _pools(tables["rating_pools"], reversals)
-    facts = RatingFacts.of(board)
+    ranked, facts = board.dropna(subset="rank"), RatingFacts.of(board)
     text = [
-        "A rating says how a model fares against this pool of opponents, not how capable it is. "
-        f"The {percent(facts.confidence)} intervals are over {facts.sampled}.",
-        "Other pools use fewer or other votes, so a reversal there can be sampling noise, most of "
-        "all among the top k, which were picked by the same votes.",
+        "Each vote says which of two models did better. A rating sums up a model's votes: a lead "
+        "of 400 points means odds of 10 to 1. It says how a model fares against this pool of "
+        f"opponents, not how capable it is. The {percent(facts.confidence)} intervals show how far "
+        f"it could be off by the luck of sampling, and are over {facts.sampled}.",
+        _pools(tables["rating_pools"], reversals),
         *facts.warnings,
     ]
-    answers = {}
-    if "leaderboard" not in tables:
-        answers = {"Who could be first?": _first(ranked), OVERTURN: pools}
-    figures = {"ratings": pools}
-    if "rating_judges" in tables:
-        moved = tables["rating_judges"].groupby("judge")["change"].agg(lambda c: c.abs().max())
-        remap = moved.index.str.startswith("remap")
-        figures["rating_judges"] = (
-            "A strictly increasing remap of the judge's scores moves ratings by at most "
-            f"{rounded(moved[remap].max())}; a tie margin or pass mark by up to "
-            f"{moved[~remap].max():.0f}."
-        )
-    shown = {"ratings": board.drop(columns="too_few"), "rating_reversals": reversals}
-    return [Section("Ratings", "ranking", text, figures, shown, answers)]
+    shown = [Table("Ratings and ranks of all models", "ratings", board, RATINGS)]
+    if len(reversals):
+        title = "Pairs that swap places when the opponents change"
+        shown.append(Table(title, "rating_reversals", reversals, REVERSALS))
+    drawn = charts.ratings(tables) + charts.rating_judges(tables)
+    if "leaderboard" in tables:  # the scores answer who is first
+        return [Section("Ratings", "ranking", text, drawn, shown)]
+    answers = {"Who could be first?": _first(ranked)}
+    return [Section("Ratings", "ranking", text, drawn, shown, answers, _threat(ranked, reversals))]
 
 
 def _first(ranked: pd.DataFrame) -> str:
     if ranked.empty:
         return "The votes cannot tell: no ratings can be compared."
+    field = f"{ranked['could_be_first'].sum():,} of the {count(len(ranked), 'ranked model')}."
+    if ranked["could_be_first"].all():
+        field = f"The votes rule out none of the {count(len(ranked), 'ranked model')}."
     return (
-        f"{ranked['could_be_first'].sum():,} of the {len(ranked):,} ranked models. The highest "
-        f"rating, {ranked['rating'].iloc[0]:.0f}, belongs to "
+        f"{field} The highest rating, {ranked['rating'].iloc[0]:.0f}, belongs to "
         f"{names(ranked['model'][ranked['rank'] == 1])}."
     )
+
+
+def _threat(ranked: pd.DataFrame, reversals: pd.DataFrame) -> Threat | None:
+    if ranked["could_be_first"].sum() > 1:
+        return Threat(0.9, "The lead could be luck: other votes could put another model first.")
+    if reversals.empty or ranked.empty:
+        return None
+    own = reversals[reversals["model_a"] == ranked["model"].iloc[0]]
+    priority, example = (0.7, own) if len(own) else (0.2, reversals)
+    return Threat(priority, f"The choice of opponents. {_example(example.iloc[0])}")
 
 
 def _pools(pools: pd.DataFrame, reversals: pd.DataFrame) -> str:
     if reason := Facts.of(pools).skipped:
         return reason
     if reversals.empty:
-        return "No order reverses when an opponent is dropped or duplicated, or among the top k."
+        return "No order reverses when an opponent is dropped or duplicated, or among the top few."
     pairs = reversals.drop_duplicates(["change", "model_a", "model_b"])["change"].value_counts()
-    row = reversals.iloc[0]
-    how = {"top": f"among the top {row.k} alone", "drop": f"without {row.opponent}"}
     return (
         f"Dropping one opponent can reverse {count(pairs.get('drop', 0), 'pair')}, duplicating one "
-        f"{pairs.get('duplicate', 0):,}, and keeping only the top k {pairs.get('top', 0):,}. "
+        f"{pairs.get('duplicate', 0):,}, and keeping only the top few {pairs.get('top', 0):,}. "
+        f"{_example(reversals.iloc[0])} Such a reversal can be luck, most of all among the top "
+        "few, which have fewer votes and were picked by them."
+    )
+
+
+def _example(row: pd.Series) -> str:
+    how = {"top": f"among the top {row.k} alone", "drop": f"without {row.opponent}"}
+    return (
         f"{row.model_a} leads {row.model_b} by {row.gap_before:.0f} points, but trails by "
         f"{-row.gap:.0f} {how.get(row.change, f'with more copies of {row.opponent}')}."
     )

@@ -1,34 +1,64 @@
 """The papers' own numbers, and what does not add up in them."""
 
+from evalclaims.analyses.reported import charts
 from evalclaims.analyses.reported.facts import ReportedFacts
-from evalclaims.report.section import Section, Tables, names
+from evalclaims.report.columns import Column
+from evalclaims.report.glossary import download_only, limits
+from evalclaims.report.section import Section, Table, Tables, names
+
+GLOSSARY = {
+    "suite": Column("Suite", "The collection that the target belongs to."),
+    "target": Column("Target", "The task whose ranking the leaderboard should predict."),
+    "kendall": Column("Kendall's τ", "Agreement in order: 1 is the same, 0 unrelated.", "number"),
+    "spearman": Column("Spearman's ρ", "The correlation of the ranks.", "number"),
+    "pearson": Column("Pearson's r", "The correlation of the scores.", "number"),
+    **limits("kendall", "τ", "number", shown=False),
+    **limits("spearman", "ρ", "number", shown=False),
+    **limits("pearson", "r", "number", shown=False),
+    "significant": Column("Significant", "Yes if any of the three has an unadjusted p below 0.05."),
+    "basis": download_only("Basis", "Where the number comes from."),
+    "publisher": Column("Publisher", "Who released the model."),
+    "size": Column("Size", "Its parameters, in billions.", "number"),
+    "score": Column("Leaderboard score", "Its mean score, as the paper prints it.", "number"),
+    "benchmark": Column("Benchmark", "The test, as the paper names it."),
+    "samples": Column("Samples", "How many questions it has.", "count"),
+    "subtasks": Column("Subtasks", "How many parts it has.", "count"),
+    "items": Column("Items", "Which of its questions were used."),
+    "quantity": Column("Quantity", "What the paper compares."),
+    "points": Column("Points", "The difference, in percentage points.", "number"),
+}
+TITLES = {
+    "reported_correlations": "Table 1: how well the leaderboard predicts each target",
+    "reported_pool": "Table 2: the models",
+    "reported_benchmarks": "Table 3: the benchmarks",
+    "reported_pipelines": "How far the pipeline moved scores",
+}
 
 
 def sections(tables: Tables) -> list[Section]:
-    own = ("reported_correlations", "reported_pool", "reported_benchmarks")
-    shown = {name: tables[name] for name in own}
-    table, pool, benchmarks = shown.values()
+    *shown, pipelines = (Table(title, n, tables[n], GLOSSARY) for n, title in TITLES.items())
+    table, pool, benchmarks = (one.frame for one in shown)
     needed, missed = ReportedFacts.of(table).needed, table["target"][~table["significant"]]
     large = pool[pool["size"] >= 11]
     text = [
-        "Tables 1 to 3 of Jandaghi and Ahrabian, The Fault in Our LLM Leaderboards.",
+        "Jandaghi and Ahrabian, in The Fault in Our LLM Leaderboards, ask whether a leaderboard's "
+        "ranking holds on other tasks, the targets. Their measures τ, ρ and r are 1 for perfect "
+        "agreement and 0 for none. These are their Tables 1 to 3. Three things do not add up.",
         f"The caption of Table 1 has p < 0.05 for all targets but one. With {len(pool)} models "
         f"that needs about r > {needed['pearson']:.3f} or τ > {needed['kendall']:.3f}, which "
         f"{len(missed)} of the {len(table)} miss on all three measures: {names(missed, 17)}.",
         f"The samples of Table 3 sum to {benchmarks['samples'].sum():,}; the text has 21,606.",
-        f"The pool is said to be under 11 billion parameters, but Table 2 lists "
+        f"The models are said to be under 11 billion parameters, but Table 2 lists "
         f"{names(large['model'])} at {large['size'].max():g}.",
     ]
-    width = (table["kendall_high"] - table["kendall_low"]).median()
-    figures = {"reported_correlations": f"The median interval for τ is {width:.2f} wide."}
     answers = {"What is this?": "Numbers as the papers report them. None was measured here."}
-    pipelines = [
-        "From You're reading LLM leaderboards wrong, in percentage points. It gives no intervals, "
-        "and its two MatSciBench scores come from different groups' runs, so more than tools may "
-        "differ between them."
+    source = [
+        "You're reading LLM leaderboards wrong reports how far a score moves with the pipeline: "
+        "the prompt and tools around a model. It gives no intervals, and its two MatSciBench "
+        "scores come from different groups' runs, so more than tools may differ between them."
     ]
-    scores = {"reported_pipelines": tables["reported_pipelines"]}
+    drawn = charts.reported_correlations(tables)
     return [
-        Section("Leaderboard transfer, as reported", "ranking", text, figures, shown, answers),
-        Section("Models and pipelines, as reported", "score", pipelines, tables=scores),
+        Section("Leaderboard transfer, as reported", "ranking", text, drawn, shown, answers),
+        Section("Models and pipelines, as reported", "score", source, tables=[pipelines]),
     ]

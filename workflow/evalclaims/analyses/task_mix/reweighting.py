@@ -37,8 +37,13 @@ def reweighting_sweep(
     """
     sample = evidence.all_items
     scores, mix, keep = sample.scores, sample.mix, sample.ranked
+    if len(mix.weights) < 2:
+        return _skipped("Reweighting needs two or more tasks: add a `task` column.")
     if np.count_nonzero(mix.weights) < 2:
-        return _skipped("Reweighting needs two or more tasks with weight: add a `task` column.")
+        return _skipped(
+            f"Only one of the {len(mix.weights):,} tasks has weight. To reweight them, give "
+            "weight to another in `weighting`."
+        )
     means, counts = scores.by_task
     shares = mix.shares(counts)
     if not keep.any():

@@ -3,62 +3,99 @@
 import numpy as np
 import pandas as pd
 
-from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
+from evalclaims.analyses.task_mix import charts
+from evalclaims.analyses.task_mix.facts import TippingFacts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
-from evalclaims.report.section import OVERTURN, Section, Tables, count, names, scale_notes
-from evalclaims.stats.units import rounded
+from evalclaims.report.columns import Column
+from evalclaims.report.glossary import download_only
+from evalclaims.report.notation import Notation
+from evalclaims.report.section import Section, Table, Tables, Threat, names, scale_notes
+from evalclaims.report.wording import in_figure2
 
-TITLE = "Task mix"
+TITLE = "If tasks were weighted differently"
+TIPPING = {
+    "gap": Column("Lead", "How much better the leader scores with today's weights.", "gap"),
+    "shift": Column(
+        "Weight to move",
+        "The least share of all task weight that must move to erase the lead; infinite if none "
+        "does.",
+        "share",
+    ),
+    "factor": download_only("Factor", "The least rescaling of weights that erases it.", "number"),
+    "shift_from": download_only("Away from", "The task that gives up weight."),
+    "shift_to": Column("Towards", "The task that gains the weight."),
+    "decisive_tasks": Column("Decisive tasks", "Dropping any one of these changes the winner."),
+    "gap_worst": download_only(
+        "Worst lead", "The lead under the worst weights allowed; it overstates the risk.", "gap"
+    ),
+    "gap_crossfit": Column(
+        "Lead under bad weights",
+        "The lead when the worst weights are picked on some items and judged on the others.",
+        "gap",
+    ),
+}
+CROSSINGS = {
+    "model_a": Column("Ahead below", "The one that leads while the task weighs less."),
+    "model_b": Column("Ahead above", "The one that leads once the task weighs more."),
+    "pipeline_a": Column("Its pipeline", "The set-up of the one that is ahead below."),
+    "pipeline_b": Column("Its pipeline", "The set-up of the one that is ahead above."),
+    "p_star": Column("Weight at the swap", "The task's weight at which the two tie (p*).", "share"),
+    "score": Column("Score there", "The score that both have at that weight.", "score"),
+    "marked": download_only("Marked", "Yes for the swap that the chart marks."),
+}
 
 
 def sections(tables: Tables) -> list[Section]:
-    sweep, points, crossings = tables["reweighting"], tables["tipping_points"], tables["crossings"]
+    sweep, points = tables["reweighting"], tables["tipping_points"]
     if sweep.empty or points.empty:
         reason = Facts.of(sweep).skipped or "Reweighting needs a second `model`."
         return [Section(TITLE, "ranking", skipped=reason)]
-    swept, tipping = ReweightingFacts.of(sweep), TippingFacts.of(points)
     leader = system_names(tables["leaderboard"]).iloc[0]
-    leads = points[system_names(points, "_a") == leader]
-    focus, marked = sweep["focus"].iloc[0], crossings[crossings["marked"]]
-    moved = (
-        f"As the weight of {focus} runs from 0 to 1, {count(len(crossings), 'pair')} change order."
-    )
-    if len(marked):
-        moved += (
-            f" {system_names(marked, '_b').item()} passes {system_names(marked, '_a').item()} at "
-            f"p* = {marked['p_star'].item():.3f}; the benchmark's own weight is "
-            f"{rounded(swept.p_now)}."
-        )
-    figures = {
-        "fragility": f"Some change of task weights erases the lead of {leader} over "
-        f"{np.isfinite(leads['shift']).sum():,} of {count(len(leads), 'model')}.",
-        "reweighting": " ".join(
-            [moved, *Facts.of(crossings).notes, *swept.notes, *scale_notes(tables)]
-        ),
-    }
-    top = leads.dropna(subset="gap").nsmallest(1, "shift")
-    answers = {OVERTURN: _overturn(top, tipping.tolerance)} if len(top) else {}
-    shown = {"tipping_points": points, "crossings": crossings}
-    return [Section(TITLE, "ranking", tipping.notes, figures, shown, answers)]
+    leads = points[system_names(points, "_a") == leader].dropna(subset=["gap", "shift"])
+    finding, threat = _weakest(leads, TippingFacts.of(points).tolerance, Notation.of(tables))
+    text = [
+        "A score is a weighted mean over tasks, and the weights are a choice. A lead that rests on "
+        "a few tasks is lost when they count for less.",
+        *finding,
+        "The weight to move overstates the risk, because luck alone puts a leader behind on some "
+        "tasks. Judging the weights on held-out items, which played no part in picking them, "
+        "does not; that needs scores for each item.",
+        *scale_notes(tables),
+    ]
+    drawn = charts.fragility(tables) + ([] if in_figure2(tables) else charts.reweighting(tables))
+    swaps = f"Pairs that swap places as {sweep['focus'].iloc[0]} gains weight"
+    shown = [
+        Table("The change of weights that erases each lead", "tipping_points", points, TIPPING),
+        Table(swaps, "crossings", tables["crossings"], CROSSINGS),
+    ]
+    shown = [table for table in shown if len(table.frame)]
+    return [Section(TITLE, "ranking", text, drawn, shown, threat=threat)]
 
 
-def _overturn(top: pd.DataFrame, tolerance: float) -> str:
-    row = top.iloc[0]
-    first, second = system_names(top, "_a").iloc[0], system_names(top, "_b").iloc[0]
+def _weakest(
+    leads: pd.DataFrame, tolerance: float, notation: Notation
+) -> tuple[list[str], Threat | None]:
+    """What the leader's most fragile lead can bear."""
+    if leads.empty:
+        return [], None
+    top = leads.nsmallest(1, "shift")
+    row, first, second = top.iloc[0], system_names(top, "_a").item(), system_names(top, "_b").item()
     if row.gap == 0:
-        return f"{first} and {second} tie, so any change could decide between them."
+        return [f"{first} and {second} tie, so any change could decide between them."], None
     if np.isinf(row["shift"]):
-        return f"No task mix: on every task, {first} beats each model that it leads."
+        return [f"No weights erase a lead of {first}: it is ahead on every task."], None
     text = (
-        f"On these items, moving {row['shift']:.1%} of the task weight to {row.shift_to} erases "
+        f"On these results, moving {row['shift']:.1%} of the task weight to {row.shift_to} erases "
         f"the lead of {first} over {second}."
     )
     if len(row.decisive_tasks):
         text += f" So does dropping any one of: {names(pd.Series(row.decisive_tasks))}."
     if not np.isnan(row.gap_crossfit):
         text += (
-            f" Noise inflates such figures. On held-out items, weights within a factor of "
-            f"{tolerance:g} take the gap from {rounded(row.gap)} to {rounded(row.gap_crossfit)}."
+            f" On held-out items, changing weights by up to a factor of {tolerance:g} takes the "
+            f"lead from {notation.gap(row.gap)} to {notation.gap(row.gap_crossfit)}."
         )
-    return text
+    # A loss that held-out items confirm counts for more than one that may be noise.
+    priority = (0.8 if row.gap_crossfit <= 0 else 0.5) * (1 - row["shift"])
+    return [text], Threat(priority, f"The mix of tasks. {text}")

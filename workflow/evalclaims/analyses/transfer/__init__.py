@@ -45,5 +45,5 @@ ANALYSIS = Analysis(
         ),
     ),
     section_table="transfer",
-    on_request=("Transfer", "Name the tasks to be predicted under `targets`."),
+    on_request=("Whether the ranking holds on other tasks", "Name those tasks under `targets`."),
 )
