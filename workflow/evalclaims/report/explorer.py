@@ -26,6 +26,7 @@ class Explorer:
     facts: IntervalFacts
     level: str  # of the intervals
     noun: str
+    incomplete: bool  # some model lacks some items
     all_pairs: int
     stored_pairs: int
     no_tasks: str | None  # why scores by task are not shown
@@ -66,6 +67,7 @@ def explorer(tables: Tables) -> Explorer | None:
         facts=facts,
         level=percent(facts.confidence),
         noun="system" if board["model"].duplicated().any() else "model",
+        incomplete=bool((board["coverage"].round(9) < 1).any()),
         all_pairs=len(board) * (len(board) - 1) // 2,
         stored_pairs=len(pairs),
         no_tasks=no_tasks,

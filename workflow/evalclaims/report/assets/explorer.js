@@ -41,7 +41,11 @@ const explorer = {
   /** The first cell of each row names it. */
   table(headings, rows) {
     const cell = (text, at) => (at ? el("td", {}, text) : el("th", { scope: "row" }, text));
-    const head = el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)));
+    const head = el(
+      "tr",
+      {},
+      headings.map((text) => el("th", { scope: "col" }, text)),
+    );
     const body = rows.map((row) => el("tr", {}, row.map(cell)));
     return el("table", { class: "listing" }, el("thead", {}, head), el("tbody", {}, body));
   },

@@ -11,11 +11,11 @@ explorer.run("leaderboard", ({ names, ranks, scores, tasks, notation, direction 
   let order = names.map((_, row) => row);
 
   /** `first` is 1 if the first press sorts upwards. What is missing goes last either way. */
-  function sortable(header, valueOf, first) {
+  function sortable(header, keyOf, first) {
     const sort = () => {
       const now = { ascending: 1, descending: -1 }[header.getAttribute("aria-sort")];
       const sign = now ? -now : first;
-      const values = names.map((_, row) => valueOf(row));
+      const values = names.map((_, row) => keyOf(row));
       const missing = (row) => values[row] === null || Number.isNaN(values[row]);
       const compare = typeof values[0] === "string" ? byName : (a, b) => a - b;
       order = [...values.keys()].sort(
@@ -70,6 +70,7 @@ explorer.run("leaderboard", ({ names, ranks, scores, tasks, notation, direction 
     };
     const line = (row) => {
       const cells = columns.map((column, at) => cell(column[row], ranges[at], at));
+      cells[0].textContent = rows[row].cells[2].textContent; // rounded as in the other view
       return el("tr", {}, el("th", { scope: "row" }, names[row]), cells);
     };
     return (shown) => body.replaceChildren(...shown.map(line));
@@ -79,8 +80,9 @@ explorer.run("leaderboard", ({ names, ranks, scores, tasks, notation, direction 
   const show = explorer.pager(document.getElementById("board-more"), 25, (shown) => {
     board.hidden = Boolean(byTask?.checked);
     taskView.hidden = !board.hidden;
-    if (board.hidden) (drawTasks ??= taskTable())(shown);
-    else drawBoard(shown);
+    if (!board.hidden) return drawBoard(shown);
+    drawTasks ??= taskTable();
+    drawTasks(shown);
   });
 
   function update() {

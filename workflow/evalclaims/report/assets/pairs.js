@@ -57,15 +57,15 @@ explorer.run("compare", (data) => {
   }
 
   function testSentence({ p_adjusted: p, significant, gap_low: low, items_needed: needed }) {
-    const [rounded, side] = [Number(p.toPrecision(2)), significant ? "below" : "not below"];
+    const rounded = Number(p.toPrecision(2));
     const shown = p < 0.0001 ? "under 0.0001" : rounded === data.alpha ? p : rounded;
     const parts = [
-      `The answer goes by the p-value adjusted for all pairs: it is ${shown}, ${side} ${data.alpha}.`,
+      `A yes needs a p-value below ${data.alpha}, adjusted for all pairs. Here it is ${shown}.`,
     ];
     if (!significant && Number(low) > 0) {
       parts.push("The interval leaves out 0, but among many pairs some do so by chance.");
     }
-    if (!significant) parts.push("That does not show that the two are equal.");
+    if (!significant) parts.push("A no does not show that the two are equal.");
     if (Number.isFinite(needed)) {
       const about = explorer.count(Number(needed.toPrecision(2)));
       parts.push(`If the gap is real, about ${about} items in all would show it.`);
@@ -77,11 +77,11 @@ explorer.run("compare", (data) => {
     if (share === null) return "Leaked items could not be checked.";
     if (share === 0) return "It is not shown to survive any leaked items.";
     const percent = Number((100 * share).toPrecision(3));
-    return `It holds even if ${percent}% of the items were leaked to the leader.`;
+    return `It holds even if ${percent}% of the items had leaked in its favour.`;
   }
 
   function mixSentence(factor) {
-    if (factor === null) return "Other task weights could not be checked.";
+    if (factor === null) return tasks ? "Other task weights could not be checked." : "";
     if (factor === "Infinity") return "It holds under any task weights.";
     if (factor <= 1) return "It is not shown to survive any change of task weights.";
     return `It holds even if each task's weight is multiplied or divided by up to ${factor}.`;
@@ -114,7 +114,7 @@ explorer.run("compare", (data) => {
   function paged(headings, list, cells) {
     const [table, footer] = [el("div"), el("div")];
     const draw = (shown) => table.replaceChildren(explorer.table(headings, shown.map(cells)));
-    explorer.pager(footer, 12, draw)(list);
+    explorer.pager(footer, 8, draw)(list);
     return [table, footer];
   }
 
@@ -133,8 +133,10 @@ explorer.run("compare", (data) => {
     ];
     return [
       el("h3", {}, "Gaps by task"),
-      say(`A is ahead on ${tally(1)} and behind on ${tally(-1)} of ${shared.length}. `,
-        "Its worst tasks come first. These are differences of scores, with no test."),
+      say(
+        `A is ahead on ${tally(1)} and behind on ${tally(-1)} of ${shared.length}. `,
+        "Its worst tasks come first. These are differences of scores, with no test.",
+      ),
       ...paged(["Task", "A", "B", notation.sign ? "Gap, points" : "Gap"], shared, cells),
     ];
   }
@@ -156,12 +158,12 @@ explorer.run("compare", (data) => {
       download("items_that_differ.csv", "text/csv", csv(columns));
     };
     const cells = (at) => [
-      el("span", {}, items.item[at], tasks && el("small", {}, items.task[at])),
+      el("span", {}, el("bdi", {}, items.item[at]), " ", tasks && el("small", {}, items.task[at])),
       ...[x, y].map((own) => String(Number(own[at].toPrecision(6)))),
     ];
     return [
       title,
-      say(`A does better on ${wins} and worse on ${losses}. Its losses come first.`),
+      say(`A does better on ${wins} and worse on ${losses}. Its losses are listed first.`),
       ...paged(["Item", "A", "B"], differing, cells),
       el("button", { type: "button", onclick: save }, "Download these items as CSV"),
     ];
