@@ -154,7 +154,7 @@ def _items(table: pd.DataFrame, names: pd.Index) -> dict[str, Any]:
     """Each score is a position in `levels`, or -1 where the model lacks the item."""
     facts = Facts.of(table)
     if facts.skipped:
-        return {"skipped": facts.skipped.replace("`", "")}
+        return {"skipped": facts.skipped}
     items = table[["task", "item"]].drop_duplicates().astype("str")
     column = table.groupby(["task", "item"], sort=False, observed=True).ngroup()
     level, levels = pd.factorize(table["score"].round(12))

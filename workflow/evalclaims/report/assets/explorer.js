@@ -1,5 +1,6 @@
 // What the leaderboard, the pair picker and the task weights share.
 
+// biome-ignore lint/correctness/noUnusedVariables: the three scripts use it
 const explorer = {
   /** Calls `start` with the data of explorer.py, if the page has this element. */
   async run(id, start) {

@@ -106,7 +106,9 @@ explorer.run("compare", (data) => {
       ...unranked.map((row) =>
         aside(name(row), " covers too little to be ranked. The gap is over what both have."),
       ),
-      ...[pair.note, ...pairs.warnings].filter(Boolean).map((note) => aside(note)),
+      ...[pair.note, ...pairs.warnings]
+        .filter(Boolean)
+        .map((note) => aside(note.replaceAll("`", ""))),
       claim(pair.a, pair.b, "Get a full verdict on this pair"),
     ];
   }
@@ -143,12 +145,12 @@ explorer.run("compare", (data) => {
 
   function byItem(a, b) {
     const title = el("h3", {}, "Items that differ");
-    if (items.skipped) return [title, aside(items.skipped)];
+    if (items.skipped) return [title, aside(items.skipped.replaceAll("`", ""))];
     const [x, y] = [a, b].map((row) => items.codes[row].map((code) => items.levels[code]));
     const lead = (at) => items.direction * (x[at] - y[at]);
     const differing = [...x.keys()].filter((at) => Math.abs(lead(at)) > 0);
     differing.sort((one, other) => lead(one) - lead(other));
-    if (!differing.length) return [title, say("They score alike on every item that both have.")];
+    if (!differing.length) return [title, say("No item that both have is scored differently.")];
     const lost = differing.filter((at) => lead(at) < 0).length;
     const [wins, losses] = [differing.length - lost, lost].map(explorer.count);
     const pick = (list) => differing.map((at) => list[at]);
