@@ -95,7 +95,7 @@ def _score_text(value: float, notation: dict[str, Any]) -> str:
 def _row(row: Any, notation: dict[str, Any]) -> dict[str, Any]:
     values = {"at": row.score, "low": row.score_low, "high": row.score_high}
     score, low, high = (_score_text(value, notation) for value in values.values())
-    ranked = not pd.isna(row.rank)
+    ranked, note = not pd.isna(row.rank), "" if pd.isna(row.note) else row.note
     ranks = dict.fromkeys([row.rank_low, row.rank_high]) if ranked else {}
     return {
         "name": printable(row.name),
@@ -105,7 +105,8 @@ def _row(row: Any, notation: dict[str, Any]) -> dict[str, Any]:
         "drawn": {key: f"{value:.7g}" for key, value in values.items() if np.isfinite(value)},
         "ranks": " to ".join(map(str, ranks)),
         "first": row.could_be_first,
-        "note": "" if pd.isna(row.note) else row.note,
+        # An unranked model's note goes on to list the tasks that it lacks.
+        "note": note if ranked else note.partition(" Lacks ")[0],
     }
 
 
