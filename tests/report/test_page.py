@@ -107,7 +107,7 @@ def test_a_download_has_every_stored_value_and_no_formula(report, visit):
     page.click(f"{PAIRS} summary")
     with page.expect_download() as started:
         page.locator(PAIRS).get_by_role("button", name="Download CSV").click()
-    found = pd.read_csv(started.value.path(), float_precision="round_trip")
+    found = pd.read_csv(started.value.path())
     stored = read_table(report.with_name("pairs.parquet"))
     assert len(found) == len(stored) > PAGE_ROWS
     for name in ("gap", "gap_low", "gap_high", "p_value", "p_adjusted"):
