@@ -13,8 +13,8 @@ from evalclaims.report.packing import packed
 from evalclaims.report.section import Table
 
 PAGE_ROWS = 15
-# These stand open, and show all their rows to a reader who has no scripts.
-BOARDS = ("leaderboard", "ratings")
+# It stands open, and shows every row without scripts, as the leaderboard does in explorer.html.
+BOARD = "ratings"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def grid_of(table: Table, notation: Notation) -> Grid:
     columns = {name: glossary.get(name) or _undefined(name, frame[name]) for name in frame}
     shown = {n: one for n, one in columns.items() if one.shown and frame[n].notna().any()}
     texts = {name: _texts(frame[name], one.unit, notation) for name, one in shown.items()}
-    rows, is_board = list(zip(*texts.values(), strict=True)), table.name in BOARDS
+    rows, is_board = list(zip(*texts.values(), strict=True)), table.name == BOARD
     return Grid(
         [_heading(one, frame[name], notation) for name, one in shown.items()],
         rows if is_board else rows[:PAGE_ROWS],
