@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
+from evalclaims.report.charts import Chart
 from evalclaims.report.columns import Glossary
 
 Tables = Mapping[str, pd.DataFrame]
-OVERTURN = "What would overturn that?"
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,12 @@ class Section:
     title: str
     part: Literal["ranking", "score"]
     text: list[str] = field(default_factory=list)
-    charts: Any = field(default_factory=list)
-    tables: Any = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # question: answer, for the first screen
     threat: Threat | None = None
     skipped: str | None = None
     cards: dict[str, dict[str, str]] = field(default_factory=dict)  # shown letter for letter
-
-    def __post_init__(self) -> None:
-        if isinstance(self.charts, dict):
-            object.__setattr__(self, "charts", [])
-        if isinstance(self.tables, dict):
-            object.__setattr__(self, "tables", [Table(n, n, t) for n, t in self.tables.items()])
 
 
 def names(values: pd.Series, most: int = 4) -> str:
