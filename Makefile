@@ -58,8 +58,11 @@ pins:
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
 	grep -vxFf requirements.txt .pins > requirements-local.txt && rm .pins
 
-# The pictures in the README. Needs Graphviz.
+# The pictures in the README. Needs Graphviz and Chromium.
 docs-figures: all
 	cp results/testbed/figures/figure2.png docs/figure2.png
+	$(BIN)/evalclaims audit examples/results.csv --name example --no-figures --out .venv/example
+	chromium --headless --hide-scrollbars --window-size=1150,1150 --virtual-time-budget=2000 \
+		--screenshot=docs/report.png .venv/example/results/example/report.html
 	$(BIN)/snakemake --rulegraph --quiet all -- results/testbed/figures/figure2.png \
 		| dot -Tpng -Grankdir=LR -Gdpi=110 -o docs/rulegraph.png

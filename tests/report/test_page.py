@@ -119,7 +119,7 @@ def test_the_keyboard_sorts_and_pages_through_all_rows(report, visit):
     page, stored = visit(report), read_table(report.with_name("pairs.parquet"))
     box = page.locator(PAIRS)
     box.locator("summary").press("Enter")
-    column = box.locator("th.number").first
+    column = box.locator("th", has_text="Lead (points)")
     place = column.evaluate("heading => heading.cellIndex + 1")
     column.get_by_role("button").press("Enter")
     expect(column).to_have_attribute("aria-sort", "ascending")
