@@ -85,12 +85,14 @@ def test_what_cannot_be_tested_says_so(printed):
 
 def test_audits_give_a_column_each_with_their_own_weights(tmp_path, capsys):
     for name, weighting in (("one", {"x": 1}), ("two", {"y": 1})):
-        audit = evalclaims.audit(results(), weighting=weighting)
+        audit = evalclaims.audit(results().assign(pipeline=name), weighting=weighting)
         for table in ("results", "leaderboard"):
             own, file = audit.table(table), tmp_path / name / f"{table}.parquet"
             write_table(own, file, seed=0, settings=own.attrs["settings"])
     assert main(["table", str(tmp_path / "one")]) == 0
-    by_task = grid(capsys.readouterr().out)
+    text = capsys.readouterr().out
+    assert "Overall counts only x." in text
+    by_task = grid(text)
     assert main(["table", str(tmp_path)]) == 0
     both = grid(capsys.readouterr().out)
     assert both.to_dict() == {"one": by_task["x"].to_dict(), "two": by_task["y"].to_dict()}

@@ -49,7 +49,9 @@ class Column:
 def benchmark_column(name: str, evidence: Evidence) -> Column:
     """The leaderboard's own scores and tests."""
     sample, note = evidence.sample, ""
-    if len(sample.scores.tasks) > 1:
+    if len(sample.scores.tasks) == 1 < len(evidence.scores.tasks):
+        note = f"{name} counts only {sample.scores.tasks['task'].item()}."
+    elif len(sample.scores.tasks) > 1:
         note = f"{name} weights {_WEIGHTS.get(sample.mix.name, 'the tasks as configured')}"
         if evidence.results.attrs.get("negated_tasks") and not _above_chance(evidence):
             note += ", and negates those on which lower is better"
@@ -86,7 +88,9 @@ def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, no
     scores = factor * board["score"].to_numpy()
     limits = np.sort(factor * board[["score_low", "score_high"]].to_numpy(), axis=1)
     decimals = 1 if evidence.units.top else _decimals(scores)
-    models, cells = system_names(board), {}
+    # A pipeline that all share would keep a model's rows in different benchmarks apart.
+    shared = "pipeline" in board and board["pipeline"].nunique(dropna=False) == 1
+    models, cells = board["model"] if shared else system_names(board), {}
     for at in standings.sample.order:
         if np.isnan(scores[at]):
             continue

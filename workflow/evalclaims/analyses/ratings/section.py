@@ -48,7 +48,12 @@ def sections(tables: Tables) -> list[Section]:
         title = "Pairs that swap places when the opponents change"
         shown.append(Table(title, "rating_reversals", reversals, REVERSALS))
     drawn = charts.ratings(tables) + charts.rating_judges(tables)
-    if "leaderboard" in tables:  # the scores answer who is first
+    if "leaderboard" in tables:
+        text.append(
+            "These votes were derived from the results, item by item. They count how often a model "
+            "does better, not by how much, so they can favour other models than the leaderboard "
+            "does, and be surer or less sure of who is first."
+        )
         return [Section("Ratings", "ranking", text, drawn, shown)]
     answers = {"Who could be first?": _first(ranked)}
     return [Section("Ratings", "ranking", text, drawn, shown, answers, _threat(ranked, reversals))]

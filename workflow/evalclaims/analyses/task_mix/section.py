@@ -86,8 +86,8 @@ def _weakest(
     if np.isinf(row["shift"]):
         return [f"No weights erase a lead of {first}: it is ahead on every task."], None
     text = (
-        f"On these results, moving {row['shift']:.1%} of the task weight to {row.shift_to} erases "
-        f"the lead of {first} over {second}."
+        f"On these results, moving {row['shift']:.1%} of the task weight from the leader's best "
+        f"tasks to {row.shift_to} erases the lead of {first} over {second}."
     )
     if len(row.decisive_tasks):
         text += f" So does dropping any one of: {names(pd.Series(row.decisive_tasks))}."
