@@ -148,14 +148,14 @@ def test_analyses_show_every_coding_in_its_own_units(top, lower):
         np.testing.assert_allclose(other.table(name)[column], plain.table(name)[column])
     text, sections = shown(other)
     best = top * (0.2 if lower else 0.8)
-    board = sections[0].tables["leaderboard"].iloc[0]
+    board = sections[0].tables[0].frame.iloc[0]
     assert board.score_low < board.score == pytest.approx(best)
     assert board.score < board.score_high
     assert f" {best:g}" in text
     assert f">{best:g}" in other._repr_html_()
     assert min(other.figure("leaderboard").axes[0].get_xlim()) > 0
     above = evalclaims.audit(recoded(table, top, lower), lower_is_better=lower, above_chance=True)
-    assert shown(above)[1][0].tables["leaderboard"]["score"][0] == pytest.approx(0.55 / 0.75)
+    assert shown(above)[1][0].tables[0].frame["score"][0] == pytest.approx(0.55 / 0.75)
 
 
 def test_the_direction_survives_being_stored_and_read_again(tmp_path):

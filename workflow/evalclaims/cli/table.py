@@ -44,13 +44,14 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"{top} is not valid", "Give 1 or more", place="--top")
     benchmarks = _benchmarks(arguments)
     # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.analyses.ranking.paper_columns import benchmark_column, task_columns
     from evalclaims.report import paper_table
 
     if arguments.by == "benchmark" or len(benchmarks) > 1:
-        columns = [paper_table.benchmark_column(*one) for one in benchmarks.items()]
+        columns = [benchmark_column(*one) for one in benchmarks.items()]
         order = columns[0]
     else:
-        columns = paper_table.task_columns(*benchmarks.values())
+        columns = task_columns(*benchmarks.values())
         order = columns[-1]
     text = paper_table.FORMATS[form](paper_table.paper_table(columns, order, top))
     if out is None:

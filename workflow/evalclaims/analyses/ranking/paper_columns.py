@@ -1,0 +1,100 @@
+"""The columns of a paper's results table: scores, intervals, and the tests against the best."""
+
+import numpy as np
+
+from evalclaims.data.table import system_names
+from evalclaims.evidence import Evidence
+from evalclaims.report.paper_table import DOUBTFUL, NOT_WORSE, UNTESTED, Cell, Column
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.units import apart
+
+_WEIGHTS = {
+    "item": "every item equally",
+    "task": "every task equally",
+    "group": "every group of tasks equally",
+}
+
+
+def benchmark_column(name: str, evidence: Evidence) -> Column:
+    """The leaderboard's own scores and tests."""
+    sample, note = evidence.sample, ""
+    if len(sample.scores.tasks) == 1 < len(evidence.scores.tasks):
+        note = f"{name} counts only {sample.scores.tasks['task'].item()}."
+    elif len(sample.scores.tasks) > 1:
+        note = f"{name} weights {_WEIGHTS.get(sample.mix.name, 'the tasks as configured')}"
+        if evidence.results.attrs.get("negated_tasks") and not _above_chance(evidence):
+            note += ", and negates those on which lower is better"
+        note += "."
+    if _above_chance(evidence):
+        note += f" {name} is rescaled so that guessing scores 0."
+    return _column(name, evidence.standings, evidence, evidence.units.lower_is_better, note.strip())
+
+
+def task_columns(evidence: Evidence) -> list[Column]:
+    """A column for each task, even one without weight, and last the whole benchmark."""
+    if len(evidence.scores.tasks) == 1:
+        return [benchmark_column("Score", evidence)]
+    sample, columns = evidence.reweighted("task").sample, []
+    negated = () if _above_chance(evidence) else evidence.results.attrs.get("negated_tasks", ())
+    note = "Tasks are rescaled so that guessing scores 0." if _above_chance(evidence) else ""
+    for at, task in sample.scores.tasks["task"].items():
+        standings = Standings(sample.restrict(sample.scores.task_of == at))
+        lower = evidence.units.lower_is_better or task in negated
+        columns.append(_column(str(task), standings, evidence, lower, note))
+    return [*columns, benchmark_column("Overall", evidence)]
+
+
+def _above_chance(evidence: Evidence) -> bool:
+    return evidence.settings.ranking.above_chance
+
+
+def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, note: str) -> Column:
+    board, is_percent = standings.by_system, evidence.units.top == 1
+    best = board["rank"].eq(1).fillna(False).to_numpy(bool)
+    worse, tested = _against_the_best(standings, best)
+    marks = np.select([best | worse, tested], ["", NOT_WORSE], UNTESTED if tested.any() else "")
+    factor = (-1 if lower else 1) * (100 if is_percent else 1)
+    scores = factor * board["score"].to_numpy()
+    limits = np.sort(factor * board[["score_low", "score_high"]].to_numpy(), axis=1)
+    decimals = 1 if evidence.units.top else _decimals(scores)
+    # A pipeline that all share would keep a model's rows in different benchmarks apart.
+    shared = "pipeline" in board and board["pipeline"].nunique(dropna=False) == 1
+    models, cells = board["model"] if shared else system_names(board), {}
+    for at in standings.sample.order:
+        if np.isnan(scores[at]):
+            continue
+        low, high = (f"{limit:z.{decimals}f}" for limit in limits[at])
+        interval = "" if np.isnan(limits[at]).any() else f"[{low}, {high}]"
+        mark = marks[at] if standings.sample.ranked[at] else UNTESTED
+        doubt = DOUBTFUL if interval and board["too_few"][at] else ""
+        cells[models[at]] = Cell(f"{scores[at]:z.{decimals}f}", best[at], mark + doubt, interval)
+    if standings.adjustment_doubtful:
+        note += f" With so few tasks, the tests in {name} may be too sure."
+    is_tested = bool(tested.any()) or len(cells) == best.sum()
+    return Column(
+        name=name,
+        cells=cells,
+        lower_is_better=lower,
+        is_percent=is_percent,
+        tested=is_tested,
+        paired=standings.sample.stated_errors is None,
+        confidence=standings.sample.confidence,
+        sampled=standings.sample.reason,
+        note=note.strip(),
+    )
+
+
+def _against_the_best(standings: Standings, best: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the models that are significantly worse than a best one, and of those tested."""
+    leader, follower, p_adjusted = standings.tests
+    worse, tested = np.zeros((2, len(best)), bool)
+    worse[follower[best[leader] & (p_adjusted < standings.sample.alpha)]] = True
+    known = (best[leader] | best[follower]) & np.isfinite(p_adjusted)
+    tested[leader[known]] = tested[follower[known]] = True
+    return worse, tested
+
+
+def _decimals(scores: np.ndarray) -> int:
+    """For scores that are not percentages: three significant digits of the largest."""
+    largest = np.abs(scores[np.isfinite(scores)]).max(initial=0)
+    return len(apart([largest], 3)[0].partition(".")[2])
