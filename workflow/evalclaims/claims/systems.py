@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evalclaims.analyses.pipelines.grid import UNNAMED
 from evalclaims.config.claim import Claim
 from evalclaims.data.matrix import Scores
+from evalclaims.data.schema import UNNAMED
 from evalclaims.errors import InputError, listing, require_known
 
 Rows = tuple[int, ...]  # one system, or the two sides of a gap

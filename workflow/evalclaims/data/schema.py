@@ -10,3 +10,4 @@ FACTOR_PREFIX = "factor_"
 CARD_PARTS = ("prompt", "shots", "tools", "decoding", "extraction", "judge")
 # What a wrong and a right answer score: as shares, as percentages, and as either's negated errors.
 CODINGS = ((0.0, 1.0), (0.0, 100.0), (-1.0, 0.0), (-100.0, 0.0))
+UNNAMED = "(unnamed)"  # stands for a pipeline that has no name

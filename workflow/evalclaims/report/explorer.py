@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalclaims.analyses.pipelines.grid import UNNAMED
 from evalclaims.data.facts import Facts, IntervalFacts
+from evalclaims.data.schema import UNNAMED
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
 from evalclaims.errors import printable

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from evalclaims.analyses.pipelines.grid import UNNAMED
 from evalclaims.data.codes import encode
-from evalclaims.data.schema import CARD_PARTS, FACTOR_PREFIX
+from evalclaims.data.schema import CARD_PARTS, FACTOR_PREFIX, UNNAMED
 from evalclaims.data.table import present
 from evalclaims.errors import listing, require_known
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.matrix import Scores
+from evalclaims.data.schema import UNNAMED
 from evalclaims.stats.sampling import Sample
 
-UNNAMED = "(unnamed)"
 NO_PIPELINES = "It needs a second `pipeline`."
 
 
