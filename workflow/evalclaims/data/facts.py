@@ -48,6 +48,7 @@ class IntervalFacts(WeightedFacts):
     confidence: float
     sampled: str  # what the intervals take to be random
     scale: str | None = None  # why the scale was taken as it is
+    full_marks: float | None = None  # 1 if scores are shares, and 100 if they are percentages
 
 
 def skipped(columns: Sequence[str], reason: str) -> pd.DataFrame:

@@ -1,14 +1,11 @@
 """Scores and gaps as people write them: 81.7%, and 2.1 points."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
+from evalclaims.data.facts import IntervalFacts
 from evalclaims.declarations import Tables
 from evalclaims.stats.units import apart
-
-# How the reasons of stats/scale.py begin.
-_SCALE = re.compile(r"0 (?:to|or) (?P<top>1|100),(?P<firm> as)?")
 
 
 @dataclass(frozen=True)
@@ -19,16 +16,8 @@ class Notation:
 
     @classmethod
     def of(cls, tables: Tables) -> Self:
-        """As the verdicts do, it takes a score of which lower is better for a percentage only if
-        its scale is firm: a latency of 40 is none.
-        """
-        facts = tables["leaderboard"].attrs if "leaderboard" in tables else {}
-        if facts.get("above_chance"):
-            return cls(1)
-        scale = _SCALE.match(facts.get("scale") or "")
-        if not scale or (facts.get("lower_is_better") and not scale["firm"]):
-            return cls()
-        return cls(float(scale["top"]))
+        board = tables.get("leaderboard")
+        return cls(None if board is None else IntervalFacts.of(board).full_marks)
 
     @property
     def factor(self) -> int:

@@ -22,6 +22,15 @@ class Scale:
     def firm_ends(self) -> Bounds | None:
         return self.ends if self.firm else None
 
+    @property
+    def full_marks(self) -> float | None:
+        """1 for shares and 100 for percentages. Negated ones need firm ends: they may be times."""
+        if self.ends is None:
+            return None
+        low, high = self.ends
+        top = -low if high == 0 and self.firm else high
+        return top if low <= 0 and top in (1, 100) else None
+
     def inherited_by(self, part: Scores) -> "Scale":
         """The scale of a subset. One task may show firm ends where the whole benchmark has none."""
         return self if self.firm else scale_of(part)

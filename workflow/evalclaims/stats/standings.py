@@ -214,6 +214,7 @@ class Standings:
             confidence=sample.confidence,
             sampled=sample.reason,
             scale=sample.scale.reason,
+            full_marks=sample.scale.full_marks,
             warnings=[text for text, holds in warnings.items() if holds],
         ).onto(table)
 

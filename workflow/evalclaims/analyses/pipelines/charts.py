@@ -132,9 +132,8 @@ def pipeline_effects(tables: Tables) -> list[Chart]:
     panels = [_effects(title, axis, _both_ends(rows)) for title, rows in shown]
     caption = (
         f"Paired changes from the baseline ({facts.baseline}), as means over shared models. Each "
-        f"{percent(facts.confidence)} interval holds on its own. Of {count(len(means), 'interval')}"
-        f", the number wholly above 0 is {(means['effect_low'] > 0).sum():,}, and wholly below "
-        f"{(means['effect_high'] < 0).sum():,}."
+        f"{percent(facts.confidence)} interval holds on its own. One that lies wholly "
+        "to the right of 0 suggests a gain, and one to the left a loss."
     )
     if not facts.by_task and means["sign_differs_clearly"].any():
         mixed = names(means["pipeline"][means["sign_differs_clearly"]].drop_duplicates())
