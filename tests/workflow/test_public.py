@@ -11,7 +11,7 @@ pytestmark = pytest.mark.xdist_group("public")
 TARGETS = [
     *(f"{name}/transfer.parquet" for name in ("open_llm", "imagenet")),
     *(f"harmony_{name}/transfer.parquet" for name in ("direct", "trained")),
-    *("swebench/results.parquet", "mmlu_redux/contamination.parquet", "llmfao/report.html"),
+    *("swebench/results.parquet", "mmlu_redux/report.html", "llmfao/report.html"),
     *("terminalbench/pipeline_spread.parquet", "multi_prompt/pipeline_spread.parquet"),
 ]
 
@@ -22,6 +22,7 @@ def table(data, tmp_path_factory):
     checkout = Checkout(tmp_path_factory.mktemp("public"), config | {"data_folder": str(data)})
     checkout.run(*(f"results/{target}" for target in TARGETS))
     assert not (checkout.folder / "results/testbed").exists()
+    assert not list(checkout.folder.rglob("*.outdated.html"))
     assert "Dmitry Ustalov" in (checkout.folder / "results/llmfao/report.html").read_text()
     return lambda name: pd.read_parquet(checkout.folder / f"results/{name}.parquet")
 

@@ -84,6 +84,8 @@ onstart:
 
 
 onsuccess:
+    # The run may have downloaded or written input files that were absent at its start.
+    JOBS.update(find_jobs())
     # A run for a single table may have changed what a report rests on.
     set_old_reports_aside()
     # Only now, since a figure that is still being drawn looks stale.

@@ -8,7 +8,13 @@ from evalclaims.data.atomic import write_text
 from evalclaims.runs.jobs import Jobs, index_job
 from evalclaims.runs.stamps import files_digest, module_files, with_imports
 
-JOBS = {b.name: Jobs(b, Path("results", b.name), has_index=True) for b in CONFIG.benchmarks}
+
+def find_jobs():
+    """Each benchmark's jobs, with the input files that are there now."""
+    return {b.name: Jobs(b, Path("results", b.name), has_index=True) for b in CONFIG.benchmarks}
+
+
+JOBS = find_jobs()
 for jobs in JOBS.values():
     checked(jobs.protect_inputs)
 

@@ -52,7 +52,8 @@ def _leaderboard(tables: Tables) -> Section:
         answers["Who was compared?"] = field
     shown = [Table(f"Scores and ranks of all {noun}s", "leaderboard", board)]
     threat = _sampling_threat(tables)
-    return Section("Leaderboard", "ranking", text, tables=shown, answers=answers, threat=threat)
+    title = "Scores and ranks"
+    return Section(title, "ranking", text, tables=shown, answers=answers, threat=threat)
 
 
 def _field(board: pd.DataFrame) -> str:
