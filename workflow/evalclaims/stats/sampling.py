@@ -114,10 +114,7 @@ class Sample:
             Random.EXACT_ITEMS: "independent right-or-wrong items (exact tests)",
             Random.ITEMS: items if self.mix.one_stratum else f"{items} within each task",
             Random.STATED_ERRORS: "items, from each task's n or stderr (unpaired)",
-            Random.TASKS: (
-                "tasks: with no usable n or stderr, the uncertainty is over which tasks were "
-                "chosen, not over their items"
-            ),
+            Random.TASKS: "tasks, not over their items, since no usable n or stderr is given",
         }[self.random]
         text = f"training runs and {text}" if self.scores.runs else text
         return f"{text} (assuming {self.assumption})" if self.assumption else text
