@@ -37,7 +37,7 @@ def test_figures_and_the_report(tmp_path):
     found = evalclaims.audit(EXAMPLE, tasks=["coding"])
     assert isinstance(found.figure("leaderboard"), Figure)
     assert "Not drawn" in found.figure("replicates").axes[0].texts[0].get_text()
-    assert "data:image/svg" in found.report(tmp_path / "page.html").read_text()
+    assert 'class="chart"' in found.report(tmp_path / "page.html").read_text()
 
 
 def test_saving_replaces_no_file_of_the_users(tmp_path):

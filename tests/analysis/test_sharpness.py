@@ -74,7 +74,7 @@ def test_a_third_model_changes_nothing_about_a_pair(kind, third, columns):
     rng = np.random.default_rng(0)
     pair = {"A": drawn(kind, rng, 0.3), "B": drawn(kind, rng)}
     alone = compare(long(pair, **columns))[MEASURED]
-    table = long(pair | {"C": drawn(third, rng)}, **columns)
+    table = read(long(pair | {"C": drawn(third, rng)}, **columns), scale="raw")
     beside = compare(table).query("model_a != 'C' and model_b != 'C'")
     taken = Contrasts.of(Sample.of(table).take(np.arange(2)), *PAIR).leader_first().table()
     for found in (beside, taken):

@@ -43,7 +43,8 @@ def load_items(settings: Items, with_images: bool, seed: int) -> pd.DataFrame:
         for names in items["images"]
     ]
     files = [main] if main.is_file() else sorted(main.parent.glob("*/*.csv"))
-    items.attrs = {**vars(notes), "inputs": [provenance(file) for file in files]}
+    inputs = [provenance(file) for file in files]
+    items.attrs = {"notes": notes.notes, "warnings": notes.warnings, "inputs": inputs}
     return items
 
 
