@@ -52,14 +52,16 @@ def in_fractions(score: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return np.isin(codes, parts.index[small & (parts["median"] > 10).any()])
 
 
-def score_error(rows: pd.DataFrame, bad: np.ndarray, cause: str, remedy: str) -> InputError:
+def score_error(
+    rows: pd.DataFrame, bad: np.ndarray, cause: str, remedy: str, column: str = "score"
+) -> InputError:
     """An error that names the first of the bad rows."""
     row = rows.iloc[int(np.argmax(bad))]
     whose = ", ".join(
         f"{name} {str(row[name])!r}" for name in present(rows, ("model", "task", "item"))
     )
     return InputError(
-        f"the score {float(row['score']):g} {cause}",
+        f"the {column} {float(row[column]):g} {cause}",
         remedy,
         row.get("@file"),
         f"row {row.name} ({whose})",

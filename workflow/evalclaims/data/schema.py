@@ -4,7 +4,9 @@ KEY = ("model", "pipeline", "replicate", "split", "task", "item", "repeat")
 TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "question", "family")
 # What it took to get a row's score, in the source's own units.
 USAGE = ("cost", "latency", "input_tokens", "output_tokens")
-NUMBERS = ("score", "n_choices", "nll", "n", "stderr", "spread", "size", "has_image", *USAGE)
+# The grader's score, and what a person gave the same answer. They share a scale and a direction.
+SCORES = ("score", "human_score")
+NUMBERS = (*SCORES, "n_choices", "nll", "n", "stderr", "spread", "size", "has_image", *USAGE)
 FACTOR_PREFIX = "factor_"
 # What it takes to state a pipeline in full.
 CARD_PARTS = ("prompt", "shots", "tools", "decoding", "extraction", "judge")

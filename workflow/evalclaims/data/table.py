@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.codes import encode, has_repeats
-from evalclaims.data.schema import KEY
+from evalclaims.data.schema import KEY, SCORES
 from evalclaims.errors import InputError, listing, suggestion
 
 
@@ -79,7 +79,7 @@ def check_key(frame: pd.DataFrame) -> None:
     apart = [
         "the file they are in (@file)" if name == "@file" else str(name).removeprefix("@")
         for name in frame
-        if name != "score" and rows[name].astype("str").nunique(dropna=False) > 1
+        if name not in SCORES and rows[name].astype("str").nunique(dropna=False) > 1
     ]
     remedy = "If they are samples of one item, number them in a `repeat` column; else remove one"
     if apart:

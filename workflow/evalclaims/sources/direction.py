@@ -7,6 +7,7 @@ import pandas as pd
 
 from evalclaims.data.codes import distinct, encode
 from evalclaims.data.metric_names import is_lower_better, stated_direction
+from evalclaims.data.schema import SCORES
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.sources.notes import Notes
@@ -43,8 +44,8 @@ def orient(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFra
     if parts["lower"].all():
         notes.warn("Lower is better. In stored tables, scores are negated: -2.5 stands for 2.5.")
     turned = (parts["lower"] & ~parts["stored"]).to_numpy()[codes]
-    score = np.where(turned, 0 - rows["score"], rows["score"])
-    return rows.assign(score=score, **{"@negated": parts["lower"].to_numpy()[codes]})
+    scores = {name: np.where(turned, 0 - rows[name], rows[name]) for name in SCORES if name in rows}
+    return rows.assign(**scores, **{"@negated": parts["lower"].to_numpy()[codes]})
 
 
 def _parts(rows: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:

@@ -121,6 +121,9 @@ def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.Data
     for name in present(samples, USAGE):
         summary[name] = samples.groupby("run")[name].mean()[summary["run"]].to_numpy()
     of_items = ["item", "label", "prediction", "question", "cluster", "flaw", "nll", "n_choices"]
+    if present(samples, ["human_score"]):
+        notes.warn("`human_score` is left out, since the results are read as one score per task.")
+        of_items.append("human_score")
     return pd.concat([stated, summary]).drop(columns=["run", *of_items], errors="ignore")
 
 

@@ -12,9 +12,10 @@ import pandas as pd
 from evalclaims.config.strict import validated
 from evalclaims.data import table
 from evalclaims.data.codes import constant, distinct, encode, stack
-from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
+from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, SCORES, TEXT
 from evalclaims.data.store import holds_negated_scores
 from evalclaims.errors import InputError, InputWarning, NotResultsError, listing
+from evalclaims.sources import human_scores
 from evalclaims.sources.answers import scored
 from evalclaims.sources.checks import check_results
 from evalclaims.sources.direction import MEASURE, all_negated, orient
@@ -24,7 +25,7 @@ from evalclaims.sources.metrics import choose_level, choose_metric
 from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
-from evalclaims.sources.scales import check_one_scale, rescale, without_failures
+from evalclaims.sources.scales import DIVISOR, check_one_scale, rescale, without_failures
 from evalclaims.sources.selection import grouped, selected
 from evalclaims.sources.tables import cells
 from evalclaims.sources.tables.rows import filtered, read_rows
@@ -124,8 +125,12 @@ def _results(
     _check_rows(rows)
     if any(source.scale is None for source in sources):
         check_one_scale(rows, notes)
+    if table.present(rows, ["human_score"]):
+        human_scores.require_items(rows, rows["@file"].iloc[0])
+        if any(source.scale not in ("raw", "mixed") for source in sources):
+            human_scores.check_scale(rows)
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
-    order = dict.fromkeys([*TEXT[:7], "score", *TEXT[7:], *NUMBERS, *factors])
+    order = dict.fromkeys([*TEXT[:7], *SCORES, *TEXT[7:], *NUMBERS, *factors])
     kept = {"model", "score", *table.present(rows, list(order))}
     if "prediction" in rows:  # even if empty: then every answer is unparsed
         kept.add("prediction")
@@ -235,7 +240,9 @@ def _check_rows(rows: pd.DataFrame) -> None:
     for part in parts:
         try:
             table.check_columns(part)
-            table.check_key(part.drop(columns=["@%", "@negated", MEASURE], errors="ignore"))
+            table.check_key(
+                part.drop(columns=["@%", "@negated", MEASURE, DIVISOR], errors="ignore")
+            )
         except InputError as error:
             files = part["@file"].unique()
             where = files[0] if len(files) == 1 else listing(files, 3)

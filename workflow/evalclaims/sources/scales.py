@@ -5,11 +5,14 @@ import pandas as pd
 
 from evalclaims.data.codes import encode
 from evalclaims.data.doubts import SCALE_CHOICE, in_fractions, off_scale, score_error
+from evalclaims.data.schema import SCORES
 from evalclaims.data.table import present
 from evalclaims.errors import listing, require_known
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import Scale, matching
 
+# What each row's score was divided by.
+DIVISOR = "@divisor"
 # What judges and scripts write when they have no score.
 _FAILURE_CODES = (-1, -9, -99, -100, -999, -9999, 999, 9999)
 
@@ -18,19 +21,27 @@ def rescale(rows: pd.DataFrame, scale: Scale | dict[str, Scale] | None) -> pd.Da
     """Apply a stated scale. With none, scores stay as they are."""
     if scale is None:
         return rows
-    score = rows["score"].to_numpy()
+    divisor = _divisors(rows, "score", scale)
+    scaled = {name: rows[name] / divisor for name in ("score", "stderr", "spread") if name in rows}
+    if "human_score" in rows:
+        scaled["human_score"] = rows["human_score"] / _divisors(rows, "human_score", scale)
+    return rows.assign(**scaled, **{DIVISOR: divisor})
+
+
+def _divisors(rows: pd.DataFrame, column: str, scale: Scale | dict[str, Scale]) -> np.ndarray:
+    score = rows[column].to_numpy()
     signed = rows["@%"].eq(True).to_numpy() if "@%" in rows else np.zeros(len(rows), bool)
     divisor = np.ones(len(rows))
     for name, stated in (scale if isinstance(scale, dict) else {None: scale}).items():
         chosen = ~signed if name is None else ~signed & _rows_of(rows, name)
         top = {"percent": 100, "mixed": 100, "fraction": 1}.get(str(stated), np.inf)
-        _refuse(rows, chosen & (score > top), f"is above {top}, so its scale is not {stated!r}")
+        cause = f"is above {top}, so its scale is not {stated!r}"
+        _refuse(rows, chosen & (score > top), cause, column)
         if stated == "mixed":
             chosen &= score > 1
         named = {"percent": 100, "mixed": 100, "fraction": 1, "raw": 1}
         divisor[chosen] = named[stated] if isinstance(stated, str) else stated
-    errors = {name: rows[name] / divisor for name in ("stderr", "spread") if name in rows}
-    return rows.assign(score=score / divisor, **errors)
+    return divisor
 
 
 def _rows_of(rows: pd.DataFrame, pattern: str) -> np.ndarray:
@@ -60,18 +71,17 @@ def check_one_scale(rows: pd.DataFrame, notes: Notes) -> None:
             )
 
 
-def _refuse(rows: pd.DataFrame, bad: np.ndarray, cause: str) -> None:
+def _refuse(rows: pd.DataFrame, bad: np.ndarray, cause: str, column: str = "score") -> None:
     if bad.any():
-        raise score_error(rows, bad, cause, f"Correct the cell, or set {SCALE_CHOICE}")
+        raise score_error(rows, bad, cause, f"Correct the cell, or set {SCALE_CHOICE}", column)
 
 
 def without_failures(rows: pd.DataFrame, missing: list[str], notes: Notes) -> pd.DataFrame:
     """Make the scores in `missing` null, and warn of another that looks like a code for failure."""
-    score = rows["score"].to_numpy()
     if missing:
-        failed = np.isin(score, pd.to_numeric(pd.Series(missing), errors="coerce"))
-        score = np.where(failed, np.nan, score)
-        rows = rows.assign(score=score)
+        codes = pd.to_numeric(pd.Series(missing), errors="coerce")
+        rows = rows.assign(**{n: rows[n].mask(rows[n].isin(codes)) for n in present(rows, SCORES)})
+    score = rows["score"].to_numpy()
     ends = np.fmin.reduce(score, initial=0), np.fmax.reduce(score, initial=0)
     for code in (end for end in ends if end in _FAILURE_CODES):
         others = score[(score != code) & ~np.isnan(score)]

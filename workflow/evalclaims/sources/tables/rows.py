@@ -98,7 +98,13 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
     for ours in ("score", *(USAGE if across == "model" else ())):
         mapped.pop(ours, None)
     mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
-    grid = _without_missing(grid, scored, options.missing)
+    if across == "model" and "human_score" in mapped:
+        raise InputError(
+            "one `human_score` cannot be that of every model's answer",
+            "Give a row for each model and item, or put the labels in a file of `annotations`",
+            place=f"column {mapped['human_score'][0]!r}",
+        )
+    grid = _without_missing(grid, [*scored, *mapped.get("human_score", [])], options.missing)
     errors = _error_columns(grid, scored, mapped, options)
     numeric = {
         ours: mapped[ours][0] for ours in (*NUMBERS, "successes", "trials") if ours in mapped
