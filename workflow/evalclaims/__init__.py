@@ -18,6 +18,7 @@ _EXPORTS = {
     "ratings": "analyses.ratings.table",
     "read": "sources.read",
     "read_votes": "sources.votes",
+    "suspect_items": "analyses.answer_keys.suspects",
     "task_scores": "analyses.ranking.by_task",
     "tipping_points": "analyses.task_mix.tipping",
     "transfer": "analyses.transfer.tables",

@@ -15,6 +15,7 @@ PACKAGES = (
     "analyses.task_mix",
     "analyses.label_noise",
     "analyses.flawed_items",
+    "analyses.answer_keys",
     "analyses.transfer",
     "analyses.ratings",
     "analyses.replies",

@@ -1,0 +1,68 @@
+"""`evalclaims review`: a sheet of the items whose answer keys are most likely wrong."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.config.load import load_benchmark
+from evalclaims.data.atomic import write_text
+from evalclaims.errors import InputError, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHEET = "task item flaw question label suggested suspicion share_right share_rival models"
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="files, folders or globs of results"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="a new CSV file (default: standard output)"
+    )
+    parser.add_argument(
+        "--top", type=int, default=100, metavar="N", help="how many items (default: 100)"
+    )
+    add_scoring_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    out, top = arguments.out, arguments.top
+    if top < 1:
+        raise InputError(f"{top} is not valid", "Give 1 or more", place="--top")
+    if out and out.exists():
+        raise InputError("it exists, and may hold someone's review", "Pick another --out", out)
+    settings = load_benchmark({"path": arguments.paths, **benchmark_settings(arguments)}, "review")
+    # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.analyses.answer_keys.suspects import suspect_items
+    from evalclaims.report.export import as_csv
+    from evalclaims.sources.read import read_sources
+
+    results = read_sources(settings.all_sources(), keep_questions=True)
+    suspects = suspect_items(results, split=settings.scoring.split)
+    warnings = [f"Warning: {text}" for one in (results, suspects) for text in one.attrs["warnings"]]
+    for text in (*results.attrs["notes"], *suspects.attrs["notes"], *warnings):
+        print(printable(text), file=sys.stderr)
+    sheet = _sheet(suspects.dropna(subset="suspicion").head(top))
+    if out is None:
+        sys.stdout.write(as_csv(sheet, digits=3))
+        return 0
+    # With the mark at its start, Excel reads the file as UTF-8.
+    write_text(as_csv(sheet, digits=3), out, encoding="utf-8-sig")
+    print(
+        printable(
+            f"Wrote the most suspect {len(sheet):,} of {len(suspects):,} items to {out}. Where an "
+            "item is flawed, say how under `flaw`. Then give the file to `evalclaims audit` with "
+            "--annotations."
+        ),
+        file=sys.stderr,
+    )
+    return 0
+
+
+def _sheet(suspects: "pd.DataFrame") -> "pd.DataFrame":
+    """What a reviewer needs of each item, and an empty `flaw` to fill in."""
+    return suspects.dropna(axis=1, how="all").assign(flaw="").filter(_SHEET.split())
