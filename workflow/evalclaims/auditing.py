@@ -100,15 +100,20 @@ def audit(
     >>> found.table("leaderboard")["model"][0]
     'atlas-70b'
     """
+    from evalclaims.sources.annotations import frames_and_paths
     from evalclaims.sources.benchmark import read_benchmark
 
     frame = results.copy(deep=False) if isinstance(results, pd.DataFrame) else None
-    benchmark, workdir = _settings(results, claims, settings), Path.cwd()
+    annotated, paths = frames_and_paths(settings.pop("annotations", None))
+    annotated = [one.copy(deep=False) for one in annotated]
+    benchmark, workdir = _settings(results, claims, settings | {"annotations": paths}), Path.cwd()
+    if annotated and benchmark.kind != "results":
+        raise InputError("votes take no annotations", "Remove them", "audit")
 
     def load(name: str) -> pd.DataFrame | None:
         if name != benchmark.kind:
             return None
-        table = read_benchmark(benchmark, workdir, frame)
+        table = read_benchmark(benchmark, workdir, frame, annotated=annotated)
         for text in table.attrs["warnings"]:
             warnings.warn(text, InputWarning, stacklevel=2)
         return table

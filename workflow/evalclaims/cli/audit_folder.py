@@ -19,7 +19,7 @@ _HEADER = "# Edit this file, then repeat the run with: evalclaims audit --out <t
 
 def check_inputs(config: Config, out: Path) -> None:
     for benchmark in config.benchmarks:
-        for file in expand_paths(benchmark.path or []):
+        for file in expand_paths([*(benchmark.path or []), *benchmark.annotations]):
             if file.resolve().is_relative_to((out / "results" / benchmark.name).resolve()):
                 raise InputError("the audit would overwrite this input", "Pick another --out", file)
 
@@ -38,7 +38,8 @@ def claim_folder(out: Path) -> None:
 def keep_config(benchmark: dict[str, Any], out: Path) -> None:
     """Write the config, but never over the user's edits."""
     mark, file = out / AUDIT_MARK, out / CONFIG_NAME
-    text = _config_text(benchmark | {"path": [_relative(path, out) for path in benchmark["path"]]})
+    keys = [key for key in ("path", "annotations") if key in benchmark]
+    text = _config_text(benchmark | {k: [_relative(p, out) for p in benchmark[k]] for k in keys})
     last_written = mark.read_text() if mark.is_file() else ""
     if file.exists() and file.read_bytes() != text and _digest(file.read_bytes()) != last_written:
         # Format 1 was also written with absolute paths.
@@ -62,7 +63,8 @@ def _config_text(benchmark: dict[str, Any]) -> bytes:
 
 def _relative(path: str, out: Path) -> str:
     """From the audit's folder, so that it can be moved together with its inputs."""
-    return os.path.relpath(Path(path).parent.resolve() / Path(path).name, out.resolve())
+    file = Path(path).expanduser()
+    return os.path.relpath(file.parent.resolve() / file.name, out.resolve())
 
 
 def _digest(content: bytes) -> str:

@@ -24,6 +24,7 @@ _LISTS = {
     "scale": "percent, fraction, mixed, raw or a divisor; or NAME=SCALE by task or model",
     "missing": "the scores that stand for no score, such as -1",
     "no_flaw": "the values of the flaw column that mean a sound item",
+    "annotations": "files with a human_score for answers, or a flaw for items, to join",
 }
 _VALUES = {
     "level": "item or task: use a log's samples, or the scores it states",

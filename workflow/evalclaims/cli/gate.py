@@ -3,10 +3,15 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
 from evalclaims.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _NO_STRESS = {"task_mix": 1, "flawed_fraction": 0, "label_flips": 0}
 
@@ -23,6 +28,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--old", metavar="MODEL", help="the old model, if its source has several")
     parser.add_argument("--new", metavar="MODEL", help="the new model, if its source has several")
+    for run in ("old", "new"):
+        parser.add_argument(
+            f"--{run}-annotations",
+            nargs="+",
+            action="extend",
+            metavar="FILE",
+            help=f"annotations of the {run} run alone, if both runs' models have one name",
+        )
     parser.add_argument("--format", choices=("text", "json", "markdown", "junit"), default="text")
     parser.add_argument(
         "--show",
@@ -85,16 +98,8 @@ def _gate(arguments: argparse.Namespace) -> int:
     from evalclaims.gate.formats import FORMATS, Shown
     from evalclaims.gate.runs import Run, joined
     from evalclaims.gate.sequential import read_order, sequential_gate
-    from evalclaims.sources.read import read_sources
 
-    tables = [
-        read_sources(
-            settings.model_copy(update={"path": [path]}).all_sources(),
-            keep_questions=True,
-            check=False,
-        )
-        for path in paths
-    ]
+    tables = _read(arguments, settings)
     split = settings.scoring.split
     old, new = (
         Run.of(tables[0], names[0], "--old", split),
@@ -123,3 +128,21 @@ def _gate(arguments: argparse.Namespace) -> int:
     )
     sys.stdout.write(FORMATS[arguments.format](shown))
     return 0 if passed else 1
+
+
+def _read(arguments: argparse.Namespace, settings: Benchmark) -> "list[pd.DataFrame]":
+    """A table for each path. A row of --annotations goes to the run that it names."""
+    from evalclaims.sources.annotations import Annotations
+    from evalclaims.sources.read import read_sources
+
+    own = [arguments.old_annotations, arguments.new_annotations]
+    if len(arguments.paths) == 1 and any(own):
+        raise InputError("one source holds both runs", "Give its labels as --annotations", "gate")
+    shared = Annotations.read(settings.annotations, settings.all_sources(), shared=True)
+    tables = []
+    for path, files in zip(arguments.paths, own, strict=False):
+        sources = settings.model_copy(update={"path": [path]}).all_sources()
+        sheets = [shared, Annotations.read(files, sources)]
+        tables.append(read_sources(sources, annotations=sheets, keep_questions=True, check=False))
+    shared.check_shared()
+    return tables

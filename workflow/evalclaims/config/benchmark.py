@@ -59,6 +59,7 @@ class Benchmark(Sections, ReadOptions):
     public: str | None = None
     path: Names | None = None
     sources: list[dict[str, Any]] = Field(default_factory=list)
+    annotations: Names = Field(default_factory=list)
 
     @property
     def reads_files(self) -> bool:
@@ -92,6 +93,12 @@ class Benchmark(Sections, ReadOptions):
             )
         if self.claims and self.kind in ("votes", "datasets", "reported"):
             raise InputError(f"a {self.kind} benchmark judges no claims", "Remove `claims`")
+        if self.annotations and self.kind != "results":
+            raise InputError(
+                f"a {self.kind} benchmark takes no annotations",
+                "Give them to a benchmark whose `path` is a table or log of results",
+                place="annotations",
+            )
         if self.reads_files:
             self._check_files()
         else:

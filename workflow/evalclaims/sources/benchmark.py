@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from evalclaims.config.benchmark import Benchmark
+from evalclaims.sources.annotations import Annotations
 from evalclaims.sources.logs.detect import companions
 from evalclaims.sources.options import Source
 from evalclaims.sources.paths import expand_paths
@@ -16,14 +18,26 @@ from evalclaims.sources.votes import read_vote_frame, read_vote_sources
 
 
 def read_benchmark(
-    benchmark: Benchmark, workdir: Path, frame: pd.DataFrame | None = None
+    benchmark: Benchmark,
+    workdir: Path,
+    frame: pd.DataFrame | None = None,
+    *,
+    annotated: Sequence[pd.DataFrame] = (),
+    keep_questions: bool = False,
 ) -> pd.DataFrame:
-    """Its results or its votes. Relative paths start from `workdir`."""
+    """Its results or its votes. Relative paths start from `workdir`.
+
+    `frame` stands for its files, and `annotated` are joined beside its files of annotations.
+    """
     sources = _located(benchmark, workdir)
     if benchmark.kind == "votes":
         table = read_vote_sources(sources) if frame is None else read_vote_frame(frame, sources[0])
     else:
-        table = read_sources(sources) if frame is None else read_frame(frame, sources[0])
+        sheets = [Annotations.read([*_annotation_paths(benchmark, workdir), *annotated], sources)]
+        if frame is None:
+            table = read_sources(sources, annotations=sheets, keep_questions=keep_questions)
+        else:
+            table = read_frame(frame, sources[0], keep_questions, sheets)
     public = pinned_sources().get(benchmark.public or "")
     table.attrs["seed"] = benchmark.seed
     table.attrs["settings"] = {
@@ -36,15 +50,27 @@ def read_benchmark(
 def opened_files(benchmark: Benchmark, workdir: Path) -> list[Path]:
     """The files that reading opens. One that is not there yet may be another rule's output."""
     sources = _located(benchmark, workdir)
-    return list(dict.fromkeys(file for one in sources for file in _opened_by(one, benchmark)))
+    files = [file for one in sources for file in _opened_by(one, benchmark)]
+    sheets, awaited = _found(_annotation_paths(benchmark, workdir), downloaded=False)
+    return list(dict.fromkeys([*files, *sheets, *awaited]))
 
 
 def _opened_by(source: Source, benchmark: Benchmark) -> list[Path]:
-    absent = [path for path in source.path if not Path(path).exists()]
+    files, awaited = _found(source.path, bool(benchmark.public))
+    return [*files, *companions(files, source), *awaited]
+
+
+def _found(paths: list[str], downloaded: bool) -> tuple[list[Path], list[Path]]:
+    """The files that are there, and those that are yet to come."""
+    absent = [path for path in paths if not Path(path).exists()]
     # Until a download is there, even a pattern matches nothing.
-    awaited = [path for path in absent if benchmark.public or not re.search(r"[*?[]", path)]
-    files = expand_paths(path for path in source.path if path not in awaited)
-    return [*files, *companions(files, source), *map(Path, awaited)]
+    awaited = [path for path in absent if downloaded or not re.search(r"[*?[]", path)]
+    return expand_paths(path for path in paths if path not in awaited), [*map(Path, awaited)]
+
+
+def _annotation_paths(benchmark: Benchmark, workdir: Path) -> list[str]:
+    """They are the user's own files, even beside a public source."""
+    return [_absolute(path, workdir.resolve()) for path in benchmark.annotations]
 
 
 def _located(benchmark: Benchmark, workdir: Path) -> list[Source]:
@@ -52,13 +78,13 @@ def _located(benchmark: Benchmark, workdir: Path) -> list[Source]:
     start = workdir.resolve()
     if benchmark.public:
         start = start / "results" / "downloads" / benchmark.public
-
-    def absolute(path: str) -> str:
-        joined = start / Path(path).expanduser()
-        # After a link, ".." leads elsewhere than the text of the path says.
-        return os.path.normpath(joined.parent.resolve() / joined.name if ".." in path else joined)
-
     return [
-        source.model_copy(update={"path": [*map(absolute, source.path)]})
+        source.model_copy(update={"path": [_absolute(path, start) for path in source.path]})
         for source in benchmark.all_sources()
     ]
+
+
+def _absolute(path: str, start: Path) -> str:
+    joined = start / Path(path).expanduser()
+    # After a link, ".." leads elsewhere than the text of the path says.
+    return os.path.normpath(joined.parent.resolve() / joined.name if ".." in path else joined)

@@ -6,10 +6,10 @@ import pandas as pd
 from evalclaims.data.doubts import score_error
 from evalclaims.data.table import present
 from evalclaims.errors import InputError
-from evalclaims.sources.scales import DIVISOR
+from evalclaims.sources.scales import conversion
 
 # The highest marks of the usual scales.
-_TOPS = (1, 10, 100)
+_TOPS = (1, 5, 10, 100)
 # Fewer labels may all be low by chance.
 _FEWEST = 5
 _REMEDY = "Give `human_score` on the scale of `score`. If it is on that scale, set scale='raw'"
@@ -28,11 +28,7 @@ def require_items(rows: pd.DataFrame, file: object) -> None:
 
 def check_scale(rows: pd.DataFrame) -> None:
     """Refuse human scores that seem to be on another scale than the judge's."""
-    factor = np.ones(len(rows))
-    if DIVISOR in rows:
-        factor *= rows[DIVISOR].fillna(1).to_numpy(float)
-    if "@negated" in rows:
-        factor[rows["@negated"].eq(True).to_numpy()] *= -1
+    factor = conversion(rows)
     # Messages show the numbers as the user wrote them.
     judge, human = (
         np.round(rows[name].to_numpy() * factor, 9) for name in ("score", "human_score")

@@ -13,6 +13,7 @@ class Notes:
     warnings: list[str] = field(default_factory=list)
     questions: dict[str, str] | None = None  # their words by their hashes, if those are wanted
     unchosen_models: set[str] = field(default_factory=set)  # those that `models` left out
+    unchosen_tasks: set[str] = field(default_factory=set)
 
     def question(self, identity: str, words: object) -> str:
         """Keep a question's words, if they are wanted. Returns the hash that stands for it."""

@@ -16,42 +16,52 @@ from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, SCORES, TEXT
 from evalclaims.data.store import holds_negated_scores
 from evalclaims.errors import InputError, InputWarning, NotResultsError, listing
 from evalclaims.sources import human_scores
+from evalclaims.sources.annotations import Annotations, is_raw
 from evalclaims.sources.answers import scored
 from evalclaims.sources.checks import check_results
 from evalclaims.sources.direction import MEASURE, all_negated, orient
+from evalclaims.sources.flaw_names import flaw_kinds
 from evalclaims.sources.logs.detect import companions, read_logs
 from evalclaims.sources.logs.pipelines import run_settings, without_idle_filters
 from evalclaims.sources.metrics import choose_level, choose_metric
 from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
-from evalclaims.sources.scales import DIVISOR, check_one_scale, rescale, without_failures
+from evalclaims.sources.scales import DIVISOR, MIXED, check_one_scale, rescale, without_failures
 from evalclaims.sources.selection import grouped, selected
 from evalclaims.sources.tables import cells
 from evalclaims.sources.tables.rows import filtered, read_rows
 
 # In a folder, files with other endings (a licence, a script, a picture) are passed over.
 TABLE_SUFFIXES = tuple(".csv .tsv .parquet .pq .jsonl .ndjson .json .xlsx .xls .ods".split())
-_SOUND = cells.MISSING - {"error"} | {"false", "no", "0"}
 
 
 def read(
-    path: Paths | pd.DataFrame, *, keep_questions: bool = False, **options: Any
+    path: Paths | pd.DataFrame,
+    *,
+    annotations: Paths | pd.DataFrame | None = None,
+    keep_questions: bool = False,
+    **options: Any,
 ) -> pd.DataFrame:
     """Read a DataFrame, or tables or harness logs (a file, folder or glob, or a list).
 
     The options are columns, constants, where, exclude, tasks, models, metric, scale,
     lower_is_better, missing, threshold, no_flaw, aliases, groups, level, sheet,
     table, records, spread, decimal and encoding (docs/inputs.md).
+    `annotations` are files, or a DataFrame, from which `human_score` and `flaw` are joined.
     `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
     If `attrs["lower_is_better"]`, the scores are negated.
     A long `question` becomes a hash; `keep_questions` adds its words as the column `asked`.
     """
     if isinstance(path, pd.DataFrame):
-        results = read_frame(path, validated(ReadOptions, options, "read"), keep_questions)
+        stated = validated(ReadOptions, options, "read")
+        results = read_frame(
+            path, stated, keep_questions, [Annotations.read(annotations, [stated])]
+        )
     else:
         source = validated(Source, {**options, "path": source_paths(path)}, "read")
-        results = read_sources([source], keep_questions=keep_questions)
+        sheets = [Annotations.read(annotations, [source])]
+        results = read_sources([source], annotations=sheets, keep_questions=keep_questions)
     for text in results.attrs["warnings"]:
         warnings.warn(text, InputWarning, stacklevel=2)
     return results.assign(**{n: _text(results[n]) for n in results.select_dtypes("category")})
@@ -64,7 +74,11 @@ def _text(column: pd.Series) -> pd.Series:
 
 
 def read_sources(
-    sources: Sequence[Source], *, keep_questions: bool = False, check: bool = True
+    sources: Sequence[Source],
+    *,
+    annotations: Sequence[Annotations] = (),
+    keep_questions: bool = False,
+    check: bool = True,
 ) -> pd.DataFrame:
     """One results table from several sources.
 
@@ -73,18 +87,28 @@ def read_sources(
     A caller that keeps only part of the table can turn `check` off, and check that part.
     """
     notes = Notes(questions={} if keep_questions else None)
-    files = [expand_paths(source.path) for source in sources]
+    files = [_result_files(source, annotations) for source in sources]
     parts = [_read_source(source, own, notes) for source, own in zip(sources, files, strict=True)]
     opened = [
         file
         for source, own in zip(sources, files, strict=True)
         for file in (*own, *companions(own, source))
     ]
-    return _results(stack(parts), sources, opened, notes, check)
+    return _results(stack(parts), sources, opened, notes, annotations, check)
+
+
+def _result_files(source: Source, annotations: Sequence[Annotations]) -> list[Path]:
+    """A sheet of annotations may lie in the folder of the results."""
+    sheets = {file.resolve() for one in annotations for file in one.files}
+    named = {Path(path).expanduser() for path in source.path}
+    return [f for f in expand_paths(source.path) if f in named or f.resolve() not in sheets]
 
 
 def read_frame(
-    frame: pd.DataFrame, options: ReadOptions, keep_questions: bool = False
+    frame: pd.DataFrame,
+    options: ReadOptions,
+    keep_questions: bool = False,
+    annotations: Sequence[Annotations] = (),
 ) -> pd.DataFrame:
     """The results table of a DataFrame, with the checks that a file gets."""
     settled = frame.attrs.get("settled", {})
@@ -95,7 +119,7 @@ def read_frame(
     rows = scored(_tidy(read_rows(frame, options, notes), options, notes), options.threshold, notes)
     if frame.attrs.get("lower_is_better"):
         rows["@negated"] = True
-    results = _results(_with_options(rows, options, notes), [options], [], notes)
+    results = _results(_with_options(rows, options, notes), [options], [], notes, annotations)
     keep_earlier_notes(frame, results)
     return results
 
@@ -118,6 +142,7 @@ def _results(
     sources: Sequence[ReadOptions],
     opened: list[Path],
     notes: Notes,
+    annotations: Sequence[Annotations],
     check: bool = True,
 ) -> pd.DataFrame:
     """Check the rows of all sources together, and keep the columns of the results table."""
@@ -127,8 +152,10 @@ def _results(
         check_one_scale(rows, notes)
     if table.present(rows, ["human_score"]):
         human_scores.require_items(rows, rows["@file"].iloc[0])
-        if any(source.scale not in ("raw", "mixed") for source in sources):
+        if not is_raw(sources):
             human_scores.check_scale(rows)
+    for one in annotations:
+        rows, opened = one.joined(rows, notes), [*opened, *one.files]
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
     order = dict.fromkeys([*TEXT[:7], *SCORES, *TEXT[7:], *NUMBERS, *factors])
     kept = {"model", "score", *table.present(rows, list(order))}
@@ -211,8 +238,7 @@ def _tidy(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFram
             aliases = options.aliases.get(name, {})
             rows[name] = cells.renamed(cells.as_text(rows[name]), lambda v, a=aliases: a.get(v, v))  # type: ignore[misc]
     if "flaw" in rows:
-        sound = _SOUND | {value.casefold() for value in options.no_flaw}
-        rows["flaw"] = cells.renamed(rows["flaw"], lambda v: None if v.casefold() in sound else v)
+        rows["flaw"] = flaw_kinds(rows["flaw"], options.no_flaw)
     if "question" in rows:
         if "item" not in rows:
             rows["item"] = rows["question"]
@@ -241,7 +267,7 @@ def _check_rows(rows: pd.DataFrame) -> None:
         try:
             table.check_columns(part)
             table.check_key(
-                part.drop(columns=["@%", "@negated", MEASURE, DIVISOR], errors="ignore")
+                part.drop(columns=["@%", "@negated", MEASURE, DIVISOR, MIXED], errors="ignore")
             )
         except InputError as error:
             files = part["@file"].unique()

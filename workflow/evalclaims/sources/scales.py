@@ -11,8 +11,8 @@ from evalclaims.errors import listing, require_known
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import Scale, matching
 
-# What each row's score was divided by.
-DIVISOR = "@divisor"
+# What a stated scale divides each row's scores by, or that this goes by their size.
+DIVISOR, MIXED = "@divisor", "@mixed"
 # What judges and scripts write when they have no score.
 _FAILURE_CODES = (-1, -9, -99, -100, -999, -9999, 999, 9999)
 
@@ -21,27 +21,40 @@ def rescale(rows: pd.DataFrame, scale: Scale | dict[str, Scale] | None) -> pd.Da
     """Apply a stated scale. With none, scores stay as they are."""
     if scale is None:
         return rows
-    divisor = _divisors(rows, "score", scale)
-    scaled = {name: rows[name] / divisor for name in ("score", "stderr", "spread") if name in rows}
-    if "human_score" in rows:
-        scaled["human_score"] = rows["human_score"] / _divisors(rows, "human_score", scale)
-    return rows.assign(**scaled, **{DIVISOR: divisor})
-
-
-def _divisors(rows: pd.DataFrame, column: str, scale: Scale | dict[str, Scale]) -> np.ndarray:
-    score = rows[column].to_numpy()
-    signed = rows["@%"].eq(True).to_numpy() if "@%" in rows else np.zeros(len(rows), bool)
-    divisor = np.ones(len(rows))
+    signed = _flag(rows, "@%")
+    divisor, mixed = np.ones(len(rows)), np.zeros(len(rows), bool)
     for name, stated in (scale if isinstance(scale, dict) else {None: scale}).items():
         chosen = ~signed if name is None else ~signed & _rows_of(rows, name)
         top = {"percent": 100, "mixed": 100, "fraction": 1}.get(str(stated), np.inf)
-        cause = f"is above {top}, so its scale is not {stated!r}"
-        _refuse(rows, chosen & (score > top), cause, column)
-        if stated == "mixed":
-            chosen &= score > 1
-        named = {"percent": 100, "mixed": 100, "fraction": 1, "raw": 1}
+        for column in present(rows, SCORES):
+            cause = f"is above {top}, so its scale is not {stated!r}"
+            _refuse(rows, chosen & (rows[column].to_numpy() > top), cause, column)
+        named = {"percent": 100, "mixed": 1, "fraction": 1, "raw": 1}
         divisor[chosen] = named[stated] if isinstance(stated, str) else stated
-    return divisor
+        mixed[chosen] = stated == "mixed"
+
+    def divided(name: str, sized_by: str) -> pd.Series:
+        return rows[name] / np.where(mixed & (rows[sized_by] > 1), 100, divisor)
+
+    scores = {name: divided(name, name) for name in SCORES if name in rows}
+    errors = {name: divided(name, "score") for name in ("stderr", "spread") if name in rows}
+    return rows.assign(**scores, **errors, **{DIVISOR: divisor, MIXED: mixed})
+
+
+def _flag(rows: pd.DataFrame, name: str) -> np.ndarray:
+    return rows[name].eq(True).to_numpy() if name in rows else np.zeros(len(rows), bool)
+
+
+def conversion(rows: pd.DataFrame) -> np.ndarray:
+    """What each row's score was divided by: negative where lower is better."""
+    divisor = rows[DIVISOR].fillna(1).to_numpy(float) if DIVISOR in rows else 1
+    return np.where(_flag(rows, "@negated"), -1.0, 1.0) * divisor
+
+
+def rescaled_like_scores(values: np.ndarray, signed: np.ndarray, rows: pd.DataFrame) -> np.ndarray:
+    """A value for each row, converted as its score was. One with a % sign is a share already."""
+    factor = conversion(rows) * np.where(_flag(rows, MIXED) & (values > 1), 100, 1)
+    return values / np.where(signed, np.sign(factor), factor) + 0
 
 
 def _rows_of(rows: pd.DataFrame, pattern: str) -> np.ndarray:

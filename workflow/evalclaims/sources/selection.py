@@ -45,8 +45,8 @@ def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataF
         if dropped := sorted(set(names) - set(keep)):
             if patterns:
                 notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
-                if column == "model":
-                    notes.unchosen_models.update(dropped)
+                unchosen = notes.unchosen_models if column == "model" else notes.unchosen_tasks
+                unchosen.update(dropped)
             else:
                 why = "summarises the others" if all(map(is_summary, dropped)) else "is no score"
                 notes.warn(f"Left out the {column} {listing(dropped)}, which {why}.")
