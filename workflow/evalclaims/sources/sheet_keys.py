@@ -14,14 +14,9 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECAS
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def _unguarded(name: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking text for something else."""
-    return printable(name).lstrip("'")
-
-
 def _retyped(name: str) -> str:
     """One spelling for all that a spreadsheet makes of an id: 007, 7 and 7.0 are alike."""
-    text = _unguarded(name)
+    text = printable(name).lstrip("'")  # an apostrophe tells a spreadsheet that it is text
     if _NUMBER.fullmatch(text) and not _GROUPED.fullmatch(text):
         return str(Decimal(text.replace(",", ".")).as_integer_ratio())
     return text.lower() if text.lower() in ("true", "false") else text

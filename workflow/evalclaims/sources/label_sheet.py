@@ -1,0 +1,54 @@
+"""Write a sheet for people to fill in, which comes back as `annotations`."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from evalclaims.data.atomic import write_text
+from evalclaims.data.schema import KEY
+from evalclaims.errors import InputError, printable
+from evalclaims.sources.notes import Notes
+from evalclaims.sources.options import ReadOptions
+from evalclaims.sources.tables.cells import as_text
+from evalclaims.sources.tables.grids import read_grid
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# What a spreadsheet takes for a number, a date or a time. It keeps short whole numbers.
+_RETYPED = re.compile(rf"(?=.*\d)[\d\W]*({_MONTH}|e|[ap]m)?[\d\W]*", re.IGNORECASE)
+_KEPT = re.compile(r"0|[1-9]\d{0,10}")
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe, if a spreadsheet would run it as a formula or rewrite it."""
+    rewritten = len(text) < 100 and _RETYPED.fullmatch(text) and not _KEPT.fullmatch(text)
+    return f"'{text}" if rewritten or text.lstrip().startswith(("=", "+", "-", "@", "'")) else text
+
+
+def _prose(text: str) -> str:
+    """Line breaks stay, since people have to read it."""
+    return "\n".join(map(printable, text.expandtabs(4).splitlines()))
+
+
+def protect(path: Path) -> None:
+    """Refuse to replace any file but a sheet that nobody has written in."""
+    if not path.exists():
+        return
+    try:
+        grid = read_grid(path, ReadOptions(), Notes())
+    except InputError:
+        grid = pd.DataFrame()
+    if "human_score" in grid and as_text(grid["human_score"]).notna().any():
+        remedy = "To draw further items, give it as --annotations and pick another --out"
+        raise InputError("it holds labels already", remedy, path)
+    if "human_score" not in grid or set(grid) - {*KEY, "question", "prediction", "human_score"}:
+        raise InputError("it exists, and is no empty sheet of labels", "Pick another --out", path)
+
+
+def write_sheet(answers: pd.DataFrame, path: Path) -> None:
+    text = {
+        name: column.fillna("").map(printable if name in KEY else _prose).map(guarded)
+        for name, column in answers.items()
+    }
+    # With the mark at its start, Excel reads the file as UTF-8.
+    write_text(pd.DataFrame(text).to_csv(index=False, lineterminator="\n"), path, "utf-8-sig")
