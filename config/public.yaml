@@ -103,3 +103,10 @@ benchmarks:
     kind: votes
     public: llmfao
     path: crowd-comparisons.csv
+
+  # The pinned votes have no lengths, so only the side of the screen is held equal.
+  - name: llmfao_side
+    kind: votes
+    public: llmfao
+    path: crowd-comparisons.csv
+    ratings: {controls: [side]}

@@ -37,11 +37,17 @@ def audit_for(kind):
         return evalclaims.audit(table)
     if kind == "replicates":
         return evalclaims.audit(pd.concat(results(i).assign(replicate=i) for i in range(3)))
+    if kind == "controls":
+        votes = evalclaims.votes_from_scores(results(0))
+        votes[["$c^$_a", "$c^$_b"]] = np.random.default_rng(0).random((len(votes), 2))
+        return evalclaims.audit(votes, kind="votes", ratings={"controls": ["$c^$"]})
     table = results(0).assign(n_choices=2)
     return evalclaims.audit(table, transfer={"targets": ["$y^$"]}, ratings={"judge": "score"})
 
 
 def drawn(name):
+    if name == "rating_controls":
+        return audit_for("controls").figure(name)
     if name != "reported_correlations":
         return audit_for(name.split("_")[0] if name.startswith(("pipe", "repl")) else "").figure(
             name

@@ -16,7 +16,8 @@ from evalclaims.cli.run import snakemake
 from evalclaims.config.load import Config, load_config
 from evalclaims.config.yaml_file import load_yaml
 from evalclaims.data.atomic import locked, remove_scratch
-from evalclaims.errors import InputError
+from evalclaims.declarations import Tables
+from evalclaims.errors import InputError, printable
 from evalclaims.layout import AUDIT_MARK
 from evalclaims.runs.jobs import Jobs, index_job
 from evalclaims.runs.pages import REPORT, set_aside
@@ -59,6 +60,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         const=["supported"],
         help="the same as --require supported",
     )
+    parser.add_argument(
+        "--controls",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help="for votes, what to hold equal: chars for the columns chars_a and chars_b, or side",
+    )
     add_benchmark_flags(parser)
 
 
@@ -90,11 +98,15 @@ def _set_reports_aside(out: Path) -> None:
 def _stated_benchmark(arguments: argparse.Namespace) -> dict | None:
     """The benchmark that the flags describe, checked; None to repeat the folder's config."""
     settings = benchmark_settings(arguments)
+    if arguments.controls:
+        settings["ratings"] = {"controls": arguments.controls}
     if not arguments.paths:
         if settings:
             remedy = f"Give one, or edit {arguments.out / CONFIG_NAME}"
             raise InputError("options need a PATH", remedy)
         return None
+    if arguments.controls and arguments.kind != "votes":
+        raise InputError("it applies only to votes", "Add --kind votes", place="--controls")
     paths = [str(Path(path).expanduser().absolute()) for path in arguments.paths]
     benchmark = {"name": "audit", "path": paths, **settings}
     check_inputs(load_config({"benchmarks": [benchmark]}), arguments.out)
@@ -162,6 +174,8 @@ def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
         _write_tables(folder, [job for job in jobs.for_tables() if first & {*job.outputs}])
         print(terminal.headline(computation.tables(outputs.headline_tables(jobs.settings))))
     _write_tables(folder, jobs.for_tables())
+    if "rating_controls" in shown:
+        print(_controls(computation.tables(["ratings", "rating_controls", "rating_shifts"])))
     if "transfer" in shown:
         print(terminal.transfer(computation.table("transfer")))
     if not jobs.report().is_current():
@@ -172,6 +186,12 @@ def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
     if figures:
         _write_figures(folder)
     return set(computation.table("claims")["verdict"]) if "claims" in shown else None
+
+
+def _controls(tables: Tables) -> str:
+    from evalclaims.analyses.ratings.wording import summary
+
+    return "\n".join(["", *map(printable, summary(tables))])
 
 
 def _write_tables(folder: "Folder", jobs: Sequence[Job]) -> None:

@@ -1,4 +1,4 @@
-"""The votes table: model_a, model_b, winner, and perhaps count and cluster."""
+"""The votes table: model_a, model_b, winner, and perhaps count, cluster and measures of replies."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -53,6 +53,21 @@ class Votes:
         counts = np.bincount(flat, self.count, size * size * 3).reshape(size, size, 3)
         counts[np.diag_indices(size)] = 0
         return counts + counts.transpose(1, 0, 2)[:, :, ::-1]
+
+
+def measure_names(table: pd.DataFrame) -> list[str]:
+    """What is given for both replies: "chars", if there are `chars_a` and `chars_b`."""
+    stems = [str(name).removesuffix("_a") for name in table if str(name).endswith("_a")]
+    return [stem for stem in stems if f"{stem}_b" in table and stem != "model"]
+
+
+def measures(table: pd.DataFrame, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """A measure of the two replies, which must be 0 or more in every row."""
+    a, b = (numbers(table, f"{name}_{side}").astype(float) for side in "ab")
+    for side, values in (("a", a), ("b", b)):
+        remedy = "A control needs a number of 0 or more: correct it, or remove the vote"
+        _refuse(table, f"{name}_{side}", ~(values >= 0), remedy)
+    return a, b
 
 
 def _check_columns(table: pd.DataFrame) -> None:

@@ -1,7 +1,9 @@
 """Read pairwise votes: Arena-style or left and right, as single votes or as counts."""
 
+import re
 import warnings
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.config.strict import validated
-from evalclaims.data.votes import CLUSTERS, LABELS, Votes
+from evalclaims.data.votes import CLUSTERS, LABELS, Votes, measure_names
 from evalclaims.errors import InputError, InputWarning, listing
 from evalclaims.sources.checks import warn_of_similar_names
 from evalclaims.sources.notes import Notes, keep_earlier_notes
@@ -30,11 +32,18 @@ _NAMES = {
 }
 # Tables with a column for each outcome, in the order of LABELS.
 _TALLIES = (("wins_b", "ties", "wins_a"), ("winner_model_b", "winner_tie", "winner_model_a"))
+# A measure of one reply has its side before or after its name: left_chars, chars_a.
+_SIDES = {"a": "a", "left": "a", "b": "b", "right": "b"}
+_SIDED = (
+    re.compile(r"(?P<name>.+)[_ .-](?P<side>a|b|left|right)", re.IGNORECASE),
+    re.compile(r"(?P<side>a|b|left|right)[_ .-](?P<name>.+)", re.IGNORECASE),
+)
 
 
 def read_votes(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     """Read files or a DataFrame into model_a, model_b and winner, with count and cluster if given.
 
+    Numbers for both replies, such as left_chars and right_chars, become chars_a and chars_b.
     The options are columns, where, exclude, aliases, sheet, table, records and encoding
     (docs/ratings.md).
     """
@@ -100,6 +109,7 @@ def _read_table(origin: Path | pd.DataFrame, source: ReadOptions, notes: Notes) 
         votes = pd.DataFrame(
             {ours: _column(grid[theirs], ours, source) for ours, theirs in mapped.items()}
         )
+        votes = votes.assign(**_measures(grid.drop(columns=[*mapped.values()]), notes))
         if "winner" not in votes:
             votes = _from_tallies(votes, grid)
         votes["winner"] = np.array(LABELS)[Votes.of(votes).halves]
@@ -120,6 +130,43 @@ def _recognise(columns: list[str], source: ReadOptions) -> dict[str, str]:
                 f"no column names {ours}", f"Map one of {listing(columns)} to it with columns="
             )
     return mapped
+
+
+def _measures(grid: pd.DataFrame, notes: Notes) -> dict[str, np.ndarray]:
+    """The numbers given for both replies. Only a control needs them, so none is refused."""
+    kept: dict[str, np.ndarray] = {}
+    for name, (first, second) in _paired(list(grid.columns)).items():
+        columns = [grid[theirs] for theirs in (*first, *second)]
+        said = listing(column.name for column in columns)
+        # A glance tells the replies' own text, which is slow to parse.
+        if any(cells.column_kind(column.head(100)) == "text" for column in columns):
+            notes.note(f"{said} cannot be a control, as they hold text.")
+        elif len(columns) > 2:
+            notes.note(f"{said} cannot be a control, as they give a side twice.")
+        else:
+            try:
+                a, b = (cells.as_numbers(one, cells.decimal_mark(columns))[0] for one in columns)
+            except InputError as error:
+                notes.note(f"{said} cannot be a control: in {error.place}, {error.cause}.")
+            else:
+                kept |= {f"{name}_a": a, f"{name}_b": b}
+    if kept:
+        notes.note(f"Possible controls: {listing(measure_names(pd.DataFrame(columns=[*kept])))}.")
+    return kept
+
+
+def _paired(columns: list[str]) -> dict[str, tuple[list[str], list[str]]]:
+    """The columns of the two sides, by the name that they share."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for column, pattern in product(columns, _SIDED):
+        if match := pattern.fullmatch(column):
+            sides = found.setdefault(match["name"], {"a": [], "b": []})
+            sides[_SIDES[match["side"].lower()]].append(column)
+    return {
+        name: (sides["a"], sides["b"])
+        for name, sides in found.items()
+        if all(sides.values()) and plain(name) not in ("model", "wins", "winner_model")
+    }
 
 
 def _column(column: pd.Series, ours: str, source: ReadOptions) -> pd.Series:

@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeFloat
 
 from evalclaims.config.strict import Strict
 from evalclaims.declarations import Analysis, Figure, Step, Tables
+from evalclaims.sources.options import Names
 
 
 class Ratings(Strict):
@@ -14,10 +15,15 @@ class Ratings(Strict):
     pass_mark: float | None
     top: list[Annotated[int, Field(ge=2)]]
     copies: int = Field(ge=2)
+    controls: Names = Field(default_factory=list)
 
 
 def _has_votes(benchmark: Any) -> bool:
     return benchmark.kind == "votes" or benchmark.ratings.judge is not None
+
+
+def _has_controls(benchmark: Any) -> bool:
+    return _has_votes(benchmark) and bool(benchmark.ratings.controls)
 
 
 def _none_ranked(tables: Tables) -> str | None:
@@ -41,6 +47,13 @@ ANALYSIS = Analysis(
             needs=("votes",),
             wanted=_has_votes,
         ),
+        Step(
+            "weigh_controls",
+            tables=("rating_controls", "rating_shifts"),
+            settings=("ranking", "ratings"),
+            needs=("votes", "ratings"),
+            wanted=_has_controls,
+        ),
     ),
     figures=(
         Figure(
@@ -53,6 +66,11 @@ ANALYSIS = Analysis(
             "rating_judges",
             ("rating_judges",),
             "How far a remap, a tie margin and a pass mark move each rating.",
+        ),
+        Figure(
+            "rating_controls",
+            ("rating_controls", "rating_shifts"),
+            "What style and side do to a vote, and the ratings that move most without them.",
         ),
     ),
     section_table="ratings",

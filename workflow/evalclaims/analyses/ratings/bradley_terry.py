@@ -1,5 +1,6 @@
 """The Bradley-Terry fit and its covariance. `points[i, j]` is i's wins over j, a tie as half."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -131,7 +132,7 @@ def cluster_covariance(
     used = inside[votes.a] & inside[votes.b] & (votes.a != votes.b) & (votes.count > 0)
     position, size = np.cumsum(inside) - 1, len(strength)
     a, b, count = position[votes.a[used]], position[votes.b[used]], votes.count[used]
-    names, cluster = np.unique(votes.cluster[used], return_inverse=True)
+    cluster = np.unique(votes.cluster[used], return_inverse=True)[1]
     p = expit(strength[a] - strength[b])
     surprise, weight = count * (votes.halves[used] / 2 - p), count * p * (1 - p)
 
@@ -142,15 +143,31 @@ def cluster_covariance(
         pairs = np.bincount(a[rows] * size + b[rows], weight[rows], size * size).reshape(size, size)
         return _laplacian(pairs + pairs.T)
 
-    scores, total = by_cluster(surprise, -surprise), information(slice(None))
+    scores, inverse = by_cluster(surprise, -surprise), _inverse(information(slice(None)))
     votes_in = by_cluster(count, count).astype(float)
     seen = (votes_in > 0).sum(axis=0)
     effective = divide(votes_in.sum(axis=0) ** 2, votes_in.power(2).sum(axis=0), 0)
-    heavy = np.ones(len(names), bool)
-    if len(names) > JACKKNIFE_CLUSTERS:
+    return jackknife(cluster, count, scores, information, inverse, seen), seen, effective
+
+
+def jackknife(
+    cluster: np.ndarray,
+    count: np.ndarray,
+    scores: sparse.csr_array,
+    information: Callable[[np.ndarray | slice], np.ndarray],
+    inverse: np.ndarray,
+    seen: np.ndarray,
+) -> np.ndarray:
+    """The covariance from each cluster's gradient, `scores`, and the information in given rows.
+
+    `inverse` is that of the information in all rows. `seen` counts each parameter's clusters.
+    """
+    clusters, total = scores.shape[0], information(slice(None))
+    heavy = np.ones(clusters, bool)
+    if clusters > JACKKNIFE_CLUSTERS:
         heavy = np.bincount(cluster, count) > 2 * count.sum() / JACKKNIFE_CLUSTERS
     # A model that few clusters hold has absorbed their surprise.
-    bread, light = _inverse(total) * np.sqrt(divide(seen, seen - 1.0, 1)), scores[~heavy]
+    bread, light = inverse * np.sqrt(divide(seen, seen - 1.0, 1)), scores[~heavy]
     sandwich = bread @ (light.T @ light).toarray() @ bread.T
     order, ends = np.argsort(cluster, kind="stable"), np.r_[0, np.cumsum(np.bincount(cluster))]
     # One Newton step from the fit stands in for the refit without each cluster.
@@ -158,4 +175,4 @@ def cluster_covariance(
     for move, at in zip(moves, np.flatnonzero(heavy), strict=True):
         rest = total - information(order[ends[at] : ends[at + 1]])
         move[:] = np.linalg.pinv(rest, 1e-10, hermitian=True) @ move
-    return sandwich + moves.T @ moves * (1 - 1 / len(names)), seen, effective
+    return sandwich + moves.T @ moves * (1 - 1 / clusters)

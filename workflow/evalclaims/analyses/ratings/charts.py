@@ -33,17 +33,22 @@ def ratings(tables: Tables) -> list[Chart]:
     ranked = tables["ratings"].dropna(subset="rank")
     if ranked.empty:
         return []
-    top, level = ranked.head(MOST_ROWS), percent(RatingFacts.of(tables["ratings"]).confidence)
+    facts = RatingFacts.of(tables["ratings"])
+    top, level = ranked.head(MOST_ROWS), percent(facts.confidence)
     models, elo = top["model"], Axis("Rating (Elo scale, mean 1000)")
     panels = [
-        Rows("Rating", elo, models, [interval_marks(top, "rating")]),
+        Rows(
+            "Adjusted rating" if facts.controls else "Rating",
+            elo,
+            models,
+            [interval_marks(top, "rating")],
+        ),
         Rows("Rank", Axis("Rank", "whole"), models, [interval_marks(top, "rank")]),
     ]
     if len(pools := tables["rating_pools"]):
         gained = Axis("Places gained among those that remain", "whole")
-        panels.append(
-            Rows("With other opponents", gained, models, _moves(pools, models), [Rule(0)])
-        )
+        title = "With other opponents" + (", unadjusted" if facts.controls else "")
+        panels.append(Rows(title, gained, models, _moves(pools, models), [Rule(0)]))
     caption = (
         f"Ratings and ranks with {level} intervals. The rank intervals hold for all models at "
         f"once, and leave {ranked['could_be_first'].sum():,} of {count(len(ranked), 'model')} a "
@@ -79,3 +84,26 @@ def rating_judges(tables: Tables) -> list[Chart]:
     spans = [Marks("", low, low, high, shape="range")]
     panel = Rows("", Axis("Change of rating"), judges, spans, [Rule(0)])
     return [Chart("rating_judges", "How much the judge's rules matter", caption, [panel])]
+
+
+def rating_controls(tables: Tables) -> list[Chart]:
+    controls, shifts = tables["rating_controls"], tables["rating_shifts"]
+    top, level = shifts.head(MOST_ROWS), percent(RatingFacts.of(controls).confidence)
+    effects = [interval_marks(controls, "coefficient")]
+    moves = [Marks("", top["shift"], shape="bar")]
+    panels = [
+        Rows(
+            "Effect on a vote",
+            Axis("Coefficient (log odds)"),
+            controls["control"],
+            effects,
+            [Rule(0)],
+        ),
+        Rows("Who moves most", Axis("Change of rating"), top["model"], moves, [Rule(0)]),
+    ]
+    caption = (
+        f"Each control's coefficient with its {level} interval. Above 0, votes favour the reply "
+        "with more of it, or for the side, the left one. A model whose rating falls had gained "
+        "from these effects." + only_first(len(top), len(shifts), "models")
+    )
+    return [Chart("rating_controls", "What style and side do to the ratings", caption, panels)]

@@ -1,8 +1,12 @@
 """The facts of `ratings`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from evalclaims.data.facts import Facts
+
+# The control that needs no column: the side of the screen.
+SIDE = "side"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -10,3 +14,4 @@ class RatingFacts(Facts):
     confidence: float
     sampled: str  # what the intervals take to be random
     converged: bool
+    controls: list[dict[str, Any]] = field(default_factory=list)  # the rows of `rating_controls`

@@ -4,6 +4,7 @@ import pandas as pd
 
 from evalclaims.analyses.ratings import charts
 from evalclaims.analyses.ratings.facts import RatingFacts
+from evalclaims.analyses.ratings.style_section import style_section
 from evalclaims.data.facts import Facts
 from evalclaims.report.columns import Column
 from evalclaims.report.glossary import download_only, limits
@@ -33,14 +34,24 @@ REVERSALS = {
 
 
 def sections(tables: Tables) -> list[Section]:
+    return [_ratings(tables), *([style_section(tables)] if "rating_controls" in tables else [])]
+
+
+def _ratings(tables: Tables) -> Section:
     board, reversals = tables["ratings"], tables["rating_reversals"]
     ranked, facts = board.dropna(subset="rank"), RatingFacts.of(board)
+    plain = (
+        "What follows is about the plain ratings, without the controls. " if facts.controls else ""
+    )
+    held = pd.Series([one["control"] for one in facts.controls])
+    adjusted = [f"The ratings are adjusted for {names(held, len(held))}."] if len(held) else []
     text = [
         "Each vote says which of two models did better. A rating sums up a model's votes: a lead "
         "of 400 points means odds of 10 to 1. It says how a model fares against this pool of "
         f"opponents, not how capable it is. The {percent(facts.confidence)} intervals show how far "
         f"it could be off by the luck of sampling, and are over {facts.sampled}.",
-        _pools(tables["rating_pools"], reversals),
+        *adjusted,
+        plain + _pools(tables["rating_pools"], reversals),
         *facts.warnings,
     ]
     shown = [Table("Ratings and ranks of all models", "ratings", board, RATINGS)]
@@ -54,9 +65,11 @@ def sections(tables: Tables) -> list[Section]:
             "does better, not by how much, so they can favour other models than the leaderboard "
             "does, and be surer or less sure of who is first."
         )
-        return [Section("Ratings", "ranking", text, drawn, shown)]
-    answers = {"Who could be first?": _first(ranked)}
-    return [Section("Ratings", "ranking", text, drawn, shown, answers, _threat(ranked, reversals))]
+        return Section("Ratings", "ranking", text, drawn, shown)
+    answers = {"Who could be first?": " ".join([_first(ranked), *adjusted])}
+    return Section(
+        "Ratings", "ranking", text, drawn, shown, answers, _threat(ranked, reversals, plain)
+    )
 
 
 def _first(ranked: pd.DataFrame) -> str:
@@ -71,14 +84,14 @@ def _first(ranked: pd.DataFrame) -> str:
     )
 
 
-def _threat(ranked: pd.DataFrame, reversals: pd.DataFrame) -> Threat | None:
+def _threat(ranked: pd.DataFrame, reversals: pd.DataFrame, plain: str) -> Threat | None:
     if ranked["could_be_first"].sum() > 1:
         return Threat(0.9, "The lead could be luck: other votes could put another model first.")
     if reversals.empty or ranked.empty:
         return None
     own = reversals[reversals["model_a"] == ranked["model"].iloc[0]]
     priority, example = (0.7, own) if len(own) else (0.2, reversals)
-    return Threat(priority, f"The choice of opponents. {_example(example.iloc[0])}")
+    return Threat(priority, f"The choice of opponents. {plain}{_example(example.iloc[0])}")
 
 
 def _pools(pools: pd.DataFrame, reversals: pd.DataFrame) -> str:

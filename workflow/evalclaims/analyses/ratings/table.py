@@ -1,10 +1,15 @@
 """Ratings on the Elo scale, with intervals for ratings and for ranks."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from evalclaims.analyses.ratings import bradley_terry as bt
+from evalclaims.analyses.ratings.controlled import Controlled, fit_controlled
+from evalclaims.analyses.ratings.covariates import covariates, form_of
 from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.analyses.ratings.resamples import degenerate_share
 from evalclaims.data.arrays import divide
@@ -15,25 +20,64 @@ from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.ranks import tied_ranks
 
 FEWEST_UNITS = 10
+_NO_INTERVAL = "No interval: it needs two votes or clusters."
+_TOO_FEW = "Too few votes or clusters, or a few clusters hold most votes."
+_FEW_INFORM = "Too few votes or clusters tell its effect from that of the models."
 
 
-def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> pd.DataFrame:
+def ratings(
+    votes: pd.DataFrame, *, controls: Sequence[str] = (), confidence: float = 0.95, seed: int = 0
+) -> pd.DataFrame:
     """Bradley-Terry ratings with mean 1000, a tie as half a win. 400 points are odds of 10 to 1.
 
-    Intervals take each `cluster` (or `prompt`) as a unit where that is given. Ratings compare only
-    within a `component`, and a model that is undefeated or never won has none. `seed` affects only
-    `degenerate_resamples`, the share of resamples that have no finite fit.
+    Parameters
+    ----------
+    votes : DataFrame
+        `model_a`, `model_b` and `winner`. Intervals take each `cluster` (or `prompt`) as a unit
+        where that is given.
+    controls : list of str, optional
+        What to hold equal. "chars" reads `chars_a` and `chars_b`, and enters the fit as
+        (a - b) / (a + b), not standardised, and 0 where both are 0. "side" is the advantage of
+        being `model_a`. A fit that is not identified or does not converge raises InputError.
+    confidence : float
+        The level of the intervals.
+    seed : int
+        Affects only `degenerate_resamples`, the share of resamples that have no finite fit.
+
+    Returns
+    -------
+    DataFrame
+        A row per model. Ratings compare only within a `component`, and a model that is undefeated
+        or never won has none. `attrs["controls"]` has each control's coefficient and form.
+
+    Examples
+    --------
+    >>> import evalclaims, pandas as pd
+    >>> votes = pd.DataFrame(
+    ...     {"model_a": ["x", "y"], "model_b": ["y", "x"], "wins_a": [90, 50], "wins_b": [10, 50]}
+    ... )
+    >>> table = evalclaims.ratings(evalclaims.read_votes(votes), controls=["side"])
+    >>> table["rating"].round().tolist(), round(table.attrs["controls"][0]["coefficient"], 2)
+    ([1095.0, 905.0], 1.1)
     """
     coded, alpha = Votes.of(votes), alpha_of(confidence)
     tally = coded.tally()
     points = bt.points_of(tally)
     fit, played = bt.fit(points), tally.sum(axis=(1, 2))
+    controlled, effects = None, []
+    if names := [controls] if isinstance(controls, str) else [*controls]:
+        controlled = fit_controlled(coded, fit, covariates(votes, coded, names))
+        fit, effects = controlled.fit, _effects(names, controlled, alpha)
     stderr, df, effective, degenerate, wins, losses = np.full((6, len(points)), np.nan)
     for label in np.unique(fit.component[~np.isnan(fit.strength)]):
         inside = fit.component == label
-        stderr[inside], df[inside], effective[inside], decided = _errors(
-            coded, tally, fit, inside, alpha
+        covariances, units, effective[inside] = (
+            _part(controlled, np.flatnonzero(inside))
+            if controlled
+            else _uncertainty(coded, tally, fit, inside)
         )
+        stderr[inside], df[inside] = _errors(covariances, units)
+        decided = _decided(fit.strength[inside], covariances, df[inside], alpha)
         wins[inside], losses[inside] = decided.sum(axis=1), decided.sum(axis=0)
         degenerate[inside] = degenerate_share(coded, points, inside, seed)
     reach, ranked = bt.ELO * special.stdtrit(df, 1 - alpha / 2) * stderr, fit.ranked
@@ -52,9 +96,7 @@ def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> 
             "win_rate": divide(points.sum(axis=1), played),
             "component": fit.component + 1,
             "degenerate_resamples": degenerate,
-            "too_few": ~(df + 1 >= FEWEST_UNITS)
-            | (effective < FEWEST_UNITS - 1e-9)
-            | (degenerate > alpha),
+            "too_few": _too_few(df, effective) | (degenerate > alpha),
         }
     )
     table["note"] = pd.Series(
@@ -66,7 +108,9 @@ def ratings(votes: pd.DataFrame, *, confidence: float = 0.95, seed: int = 0) -> 
         confidence=confidence,
         sampled="votes" if coded.cluster is None else "prompts or other clusters of votes",
         converged=fit.converged,
-        warnings=_warnings(table, coded, fit),
+        controls=effects,
+        notes=[f"Adjusted for {name}, as {form_of(name)}." for name in names],
+        warnings=_warnings(table, coded, fit, effects),
     ).onto(table)
 
 
@@ -77,24 +121,66 @@ def rating_ranks(fit: bt.Fit) -> np.ndarray:
     return rank
 
 
-def _errors(
-    votes: Votes, tally: np.ndarray, fit: bt.Fit, inside: np.ndarray, alpha: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Standard errors, degrees of freedom, effective units, and who beats whom after Holm."""
+def _uncertainty(
+    votes: Votes, tally: np.ndarray, fit: bt.Fit, inside: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+    """A component's covariances, and its models' counted and effective units."""
     own, strength = tally[np.ix_(inside, inside)], fit.strength[inside]
     covariances, units = [bt.vote_covariance(own, strength)], own.sum(axis=(1, 2))
-    effective = units
-    if votes.cluster is not None:
-        clustered, units, effective = bt.cluster_covariance(votes, inside, strength)
-        covariances.append(clustered)  # never narrower than for independent votes
+    if votes.cluster is None:
+        return covariances, units, units
+    clustered, units, effective = bt.cluster_covariance(votes, inside, strength)
+    return [*covariances, clustered], units, effective
+
+
+def _part(
+    controlled: Controlled, at: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+    """The same for some of the models or controls of a fit with controls."""
+    covariances = [one[np.ix_(at, at)] for one in controlled.covariances]
+    return covariances, controlled.units[at], controlled.effective[at]
+
+
+def _errors(covariances: list[np.ndarray], units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Standard errors, never smaller than for independent votes, and degrees of freedom."""
+    stderr = np.sqrt(np.max([c.diagonal() for c in covariances], axis=0))
+    return np.where(units > 1, stderr, np.nan), np.where(units > 1, units - 1.0, np.nan)
+
+
+def _too_few(df: np.ndarray, effective: np.ndarray) -> np.ndarray:
+    return ~(df + 1 >= FEWEST_UNITS) | (effective < FEWEST_UNITS - 1e-9)
+
+
+def _effects(names: list[str], controlled: Controlled, alpha: float) -> list[dict[str, Any]]:
+    covariances, units, effective = _part(controlled, np.arange(-len(names), 0))
+    stderr, df = _errors(covariances, units)
+    reach, too_few = special.stdtrit(df, 1 - alpha / 2) * stderr, _too_few(df, effective)
+    table = pd.DataFrame(
+        {
+            "control": names,
+            "coefficient": controlled.coefficients,
+            "stderr": stderr,
+            "coefficient_low": controlled.coefficients - reach,
+            "coefficient_high": controlled.coefficients + reach,
+            "form": map(form_of, names),
+            "too_few": too_few,
+            "note": np.select([np.isnan(stderr), too_few], [_NO_INTERVAL, _FEW_INFORM], ""),
+        }
+    )
+    return table.astype(object).replace({np.nan: None, "": None}).to_dict("records")
+
+
+def _decided(
+    strength: np.ndarray, covariances: list[np.ndarray], df: np.ndarray, alpha: float
+) -> np.ndarray:
+    """Who beats whom, after Holm."""
     a, b = np.triu_indices(len(strength), 1)
-    df, gap = np.where(units > 1, units - 1.0, np.nan), strength[a] - strength[b]
+    gap = strength[a] - strength[b]
     variance = np.max([c[a, a] + c[b, b] - 2 * c[a, b] for c in covariances], axis=0)
     p = 2 * special.stdtr(np.minimum(df[a], df[b]), -np.abs(gap) / np.sqrt(variance))
     significant, decided = holm(p) < alpha, np.zeros((len(strength),) * 2, bool)
     decided[a, b], decided[b, a] = significant & (gap > 0), significant & (gap < 0)
-    stderr = np.sqrt(np.max([c.diagonal() for c in covariances], axis=0))
-    return np.where(units > 1, stderr, np.nan), df, effective, decided
+    return decided
 
 
 def _note(row: pd.Series, fit: bt.Fit) -> str | None:
@@ -105,14 +191,16 @@ def _note(row: pd.Series, fit: bt.Fit) -> str | None:
     conditions = {
         "The fit did not converge.": not fit.converged,
         "Disconnected: it compares only within its component.": pd.isna(row.rank),
-        "No interval: it needs two votes or clusters.": np.isnan(row.stderr),
-        "Too few votes or clusters, or a few clusters hold most votes.": row.too_few
-        and pd.notna(row.stderr),
+        _NO_INTERVAL: np.isnan(row.stderr),
+        _TOO_FEW: row.too_few and pd.notna(row.stderr),
     }
     return " ".join(text for text, holds in conditions.items() if holds) or None
 
 
-def _warnings(table: pd.DataFrame, votes: Votes, fit: bt.Fit) -> list[str]:
+def _warnings(
+    table: pd.DataFrame, votes: Votes, fit: bt.Fit, effects: list[dict[str, Any]]
+) -> list[str]:
+    doubtful = [effect["control"] for effect in effects if effect["too_few"]]
     rated = table.dropna(subset="rating")
     unrated = table["model"][table["rating"].isna()]
     share, mirrored = table["degenerate_resamples"].max(), votes.count[votes.a == votes.b].sum()
@@ -124,6 +212,7 @@ def _warnings(table: pd.DataFrame, votes: Votes, fit: bt.Fit) -> list[str]:
         ),
         f"{share:.0%} of resamples have no finite fit.": share >= 0.01,
         f"The data are too few for {rated['too_few'].sum():,} intervals.": rated["too_few"].any(),
+        f"Few votes or clusters decide the adjustment for {listing(doubtful)}.": doubtful,
         f"Left out {mirrored:,.0f} votes between a model and itself.": mirrored,
     }
     return [text for text, holds in conditions.items() if holds]
