@@ -2,18 +2,19 @@
 
 import argparse
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.atomic import write_text
-from evalclaims.errors import InputError, printable
+from evalclaims.errors import InputError, InputWarning, printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHEET = "task item flaw question label suggested suspicion share_right share_rival models"
+_SHEET = "task item flaw known_flaw question key suggested suspicion share_right share_rival models"
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -38,15 +39,18 @@ def run(arguments: argparse.Namespace) -> int:
     settings = load_benchmark({"path": arguments.paths, **benchmark_settings(arguments)}, "review")
     # Imported late, so that a mistake in the flags is answered at once.
     from evalclaims.analyses.answer_keys.suspects import suspect_items
+    from evalclaims.data.cells import locate
     from evalclaims.report.export import as_csv
-    from evalclaims.sources.read import read_sources
+    from evalclaims.sources.benchmark import read_benchmark
 
-    results = read_sources(settings.all_sources(), keep_questions=True)
-    suspects = suspect_items(results, split=settings.scoring.split)
-    warnings = [f"Warning: {text}" for one in (results, suspects) for text in one.attrs["warnings"]]
-    for text in (*results.attrs["notes"], *suspects.attrs["notes"], *warnings):
+    results = read_benchmark(settings, Path.cwd(), keep_questions=True)
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # printed below
+        suspects = suspect_items(results, split=settings.scoring.split)
+    doubts = [f"Warning: {text}" for one in (results, suspects) for text in one.attrs["warnings"]]
+    for text in (*results.attrs["notes"], *suspects.attrs["notes"], *doubts):
         print(printable(text), file=sys.stderr)
-    sheet = _sheet(suspects.dropna(subset="suspicion").head(top))
+    items = locate(results, settings.scoring.split).items
+    sheet = _sheet(suspects.dropna(subset="suspicion").head(top), items)
     if out is None:
         sys.stdout.write(as_csv(sheet, digits=3))
         return 0
@@ -63,6 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _sheet(suspects: "pd.DataFrame") -> "pd.DataFrame":
+def _sheet(suspects: "pd.DataFrame", items: "pd.DataFrame") -> "pd.DataFrame":
     """What a reviewer needs of each item, and an empty `flaw` to fill in."""
-    return suspects.dropna(axis=1, how="all").assign(flaw="").filter(_SHEET.split())
+    known = suspects.merge(items.filter(["task", "item", "flaw"]), how="left")
+    known = known.dropna(axis=1, how="all").rename(columns={"label": "key", "flaw": "known_flaw"})
+    return known.assign(flaw="").filter(_SHEET.split())

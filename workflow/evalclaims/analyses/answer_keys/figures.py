@@ -28,5 +28,6 @@ def draw_answer_keys(saturation: pd.DataFrame) -> Figure:
         ax.set_xlabel("Share of the items")
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         ax.locator_params(axis="x", steps=[1, 2, 5, 10], nbins=6)
+    figure.set_figwidth(max(figure.get_figwidth(), 5))  # room for the legend under one panel
     style.legend_below(figure)
     return figure

@@ -35,7 +35,7 @@ def saturation_table(
             "all_right": np.fmin.reduce(values) >= scale.ends[1],
             "none_right": np.fmax.reduce(values) <= scale.ends[0],
             "separate_leaders": _differ(values[leaders]) if leaders.sum() > 1 else np.nan,
-            "outvoted": _outvoted(scores, suspects),
+            "outvoted": _outvoted(suspects),
         }
     )[shared].astype(float)
     by_task = kinds.groupby(scores.items["task"]).sum(min_count=1)
@@ -54,9 +54,9 @@ def _differ(values: np.ndarray) -> np.ndarray:
     return (np.fmax.reduce(values) - np.fmin.reduce(values)).round(12) > 0
 
 
-def _outvoted(scores: Scores, suspects: pd.DataFrame) -> np.ndarray | float:
+def _outvoted(suspects: pd.DataFrame) -> np.ndarray | float:
     """For each item, 1 if the key has fewer votes than its rival, and NaN if too few vote."""
     if suspects.empty:
         return np.nan
-    votes = scores.items[["task", "item"]].merge(suspects, how="left", on=["task", "item"])
+    votes = suspects.sort_index()
     return np.where(votes["suspicion"].isna(), np.nan, votes["share_rival"] > votes["share_right"])

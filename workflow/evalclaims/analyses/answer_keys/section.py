@@ -35,7 +35,7 @@ SUSPECTS = {
         "number",
     ),
     "label": Column("Key", "The answer that the benchmark counts as right."),
-    "suggested": Column("Models' answer", "The answer that most models give in place of the key."),
+    "suggested": Column("Models' answer", "The commonest answer, if it is not the key."),
     "share_right": Column("For the key", "The share of the models that get it right.", "share"),
     "share_rival": Column(
         "Against the key",
@@ -64,12 +64,12 @@ def _saturation(saturation: pd.DataFrame) -> Section:
 
     text = [
         f"Of {count(total['n'], 'item')}, every model gets {some('all_right')} right, and no model "
-        f"gets {some('none_right')} right. Both counts fall as models are added."
+        f"gets {some('none_right')} right. Both shares tend to fall as models are added."
     ]
     if leaders > 1:
         text.append(
             f"The first {leaders:,} on the leaderboard differ on {some('separate_leaders')} of the "
-            "items. Their order rests on those alone."
+            "items. On the rest, they tie."
         )
     shown = saturation.assign(task=saturation["task"].fillna("(all tasks)"))
     table = Table("Items that are too easy, too hard, or telling", "saturation", shown, SATURATION)
@@ -92,8 +92,8 @@ def _suspects(suspects: pd.DataFrame, saturation: pd.DataFrame) -> Section:
         *facts.warnings,
         *facts.notes,
         "No item is dropped for this, and no score or verdict changes: to drop the items that "
-        "models miss would flatter them. `evalclaims review` writes the most suspect items to a "
-        "sheet, in which a person can mark the flawed ones.",
+        "models miss would flatter them. The command “evalclaims review” writes the most suspect "
+        "items to a sheet, in which a person can mark the flawed ones.",
     ]
     top = ranked.head(MOST_SUSPECTS)
     table = Table(f"The {count(len(top), 'item')} to check first", "suspect_items", top, SUSPECTS)

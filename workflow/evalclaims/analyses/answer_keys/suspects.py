@@ -1,5 +1,7 @@
 """Items in the order in which to check their answer keys."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,7 @@ from evalclaims.data.codes import combined, encode_column
 from evalclaims.data.facts import Facts, skipped
 from evalclaims.data.matrix import from_cells
 from evalclaims.data.table import present
-from evalclaims.errors import InputError
+from evalclaims.errors import InputError, InputWarning
 from evalclaims.stats.scale import Scale, scale_of
 
 COLUMNS = (
@@ -23,7 +25,7 @@ COLUMNS = (
     "basis",
 )
 # docs/answer-keys.md has the measurements behind these three.
-FEWEST_MODELS, ENOUGH_MODELS = 3, 5
+FEWEST_MODELS, ENOUGH_MODELS = 3, 8
 TASK_WEIGHT = 0.2  # wrong keys cluster in some tasks
 
 
@@ -36,9 +38,8 @@ def suspect_items(results: pd.DataFrame, *, split: str | None = None) -> pd.Data
     Parameters
     ----------
     results : DataFrame
-        A results table with items, scored for 3 or more models. With fewer than 5, the result's
-        ``attrs["warnings"]`` says that the order is rough. Without a `prediction` column, only
-        the scores are used.
+        A results table with items, scored for 3 or more models. Fewer than 8 get a warning.
+        Without a `prediction` column, only the scores are used.
     split : str, optional
         The split to use, by default `test`.
 
@@ -46,8 +47,8 @@ def suspect_items(results: pd.DataFrame, *, split: str | None = None) -> pd.Data
     -------
     DataFrame
         A row per item, most suspect first. `suspicion` runs from -1 to 1 and is no probability;
-        it is null for an item that fewer than 3 models have. `suggested` is the answer with the
-        most votes, if that is not the key. `share_right` and `share_rival` are the votes for the
+        it is null for an item that fewer than 3 models have. `suggested` is the one answer with
+        the most votes, if not the key. `share_right` and `share_rival` are the votes for the
         key and for the commonest other answer, among `models` models. `basis` is "answers", or
         "scores" if all wrong answers had to count as one. `label` and `question` come along
         where known; long questions need ``read(..., keep_questions=True)``.
@@ -56,15 +57,17 @@ def suspect_items(results: pd.DataFrame, *, split: str | None = None) -> pd.Data
     --------
     >>> import evalclaims
     >>> suspects = evalclaims.suspect_items(evalclaims.read("examples/results.csv"))
-    >>> suspects.loc[0, ["share_right", "basis"]].tolist()
-    [np.float64(0.0), 'scores']
+    >>> suspects.loc[0, ["task", "item", "basis"]].tolist()
+    ['coding', '023', 'scores']
     """
     cells = locate(results, split)
     table = suspect_table(cells, scale_of(from_cells(cells)), with_questions=True)
     if reason := Facts.of(table).skipped:
         cause, remedy = reason.removesuffix(".").split(". ")
         raise InputError(cause[0].lower() + cause[1:], remedy)
-    return table
+    for text in Facts.of(table).warnings:
+        warnings.warn(text, InputWarning, stacklevel=2)
+    return table.reset_index(drop=True)
 
 
 def why_no_keys(items: pd.DataFrame, scale: Scale) -> str | None:
@@ -80,6 +83,7 @@ def why_no_keys(items: pd.DataFrame, scale: Scale) -> str | None:
 
 
 def suspect_table(cells: Cells, scale: Scale, *, with_questions: bool = False) -> pd.DataFrame:
+    """Its index is each item's position in `cells.items`."""
     if reason := why_no_keys(cells.items, scale):
         return skipped(COLUMNS, reason)
     assert scale.ends
@@ -105,7 +109,7 @@ def suspect_table(cells: Cells, scale: Scale, *, with_questions: bool = False) -
         table["question"] = _texts(cells, "question")
         if present(cells.rows, ["asked"]):
             table["question"] = _texts(cells, "asked").fillna(table["question"])
-    table = table.sort_values("suspicion", ascending=False, kind="stable", ignore_index=True)
+    table = table.sort_values("suspicion", ascending=False, kind="stable")
     return _facts(table, cells).onto(table)
 
 
@@ -121,13 +125,13 @@ def _texts(cells: Cells, column: str) -> pd.Series:
 
 
 def _facts(table: pd.DataFrame, cells: Cells) -> Facts:
-    notes, warnings = [], []
+    notes, doubts = [], []
     ranked = table.dropna(subset="suspicion")
     if few := int((ranked["models"] < ENOUGH_MODELS).sum()):
         which = "every item" if few == len(ranked) else f"{few:,} of {len(ranked):,} items"
-        warnings.append(
+        doubts.append(
             f"Fewer than {ENOUGH_MODELS} models vote on {which}. So few often share a mistake, "
-            "so the order is rough."
+            "which makes the order rough."
         )
     if unranked := len(table) - len(ranked):
         notes.append(
@@ -147,4 +151,4 @@ def _facts(table: pd.DataFrame, cells: Cells) -> Facts:
             "A model has no vote on an item that it has no score for, or in a task where others "
             "have predictions and it has none."
         )
-    return Facts(notes=notes, warnings=warnings)
+    return Facts(notes=notes, warnings=doubts)

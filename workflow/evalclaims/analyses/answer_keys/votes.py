@@ -26,18 +26,18 @@ def count_votes(cells: Cells, ends: Bounds, fewest: int) -> pd.DataFrame:
     answer_of, answers = _answers(cells)
     voting, stated = ~np.isnan(score), np.zeros(size, bool)
     if answer_of is not None:
-        stated, silent = _who_states_answers(cells, answers.notna()[answer_of] & voting, fewest)
+        answered = answers.notna()[answer_of] & voting
+        stated, silent = _who_states_answers(cells, answered, fewest)
         voting &= ~silent
     models, right, tallies = np.zeros(size), np.zeros(size), []
     for rows, vote in _votes(cells, voting):
         item = cells.item_of[rows].astype(np.int64)
         credit = (score[rows].astype(float) - ends[0]) / (ends[1] - ends[0])
-        models += np.bincount(item, vote, size)
-        right += np.bincount(item, vote * credit, size)
+        np.add.at(models, item, vote)
+        np.add.at(right, item, vote * credit)
         if answer_of is not None:
-            answer = answer_of[rows]
-            against = (credit == 0) & stated[item] & answers.notna()[answer]
-            pairs = (item * len(answers) + answer)[against]
+            against = (credit == 0) & stated[item] & answered[rows]
+            pairs = (item * len(answers) + answer_of[rows])[against]
             tallies.append(pd.Series(vote[against]).groupby(pairs, sort=False).sum())
     rivals = _commonest(tallies, answers).reindex(range(size))
     for_rival = np.where(stated, rivals["votes"].fillna(0), models - right)
