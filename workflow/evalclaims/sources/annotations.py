@@ -26,6 +26,7 @@ from evalclaims.sources.tables.headers import recognise
 # The columns that a sheet can give, each with those that say what a value is about.
 KEYS = {"human_score": KEY, "flaw": ("task", "item")}
 _SOUND = ""  # a reviewer's word that an item has no flaw, as opposed to no word
+_MOST_SUGGESTED = 10_000  # finding the nearest name is slow
 _APPROVALS = {"ok", "okay", "fine", "good", "sound", "correct", "valid"}
 
 
@@ -43,7 +44,8 @@ class Sheet:
     def error(self, line: int, cause: str, remedy: str) -> InputError:
         """An error at the line in this position."""
         named = ", ".join(f"{k} {v!r}" for k, v in self.keys.iloc[line].dropna().items())
-        return InputError(cause, remedy, self.file, f"row {self.keys.index[line]} ({named})")
+        place = f"row {self.keys.index[line]}" + (f" ({named})" if named else "")
+        return InputError(cause, remedy, self.file, place)
 
 
 @dataclass
@@ -101,11 +103,13 @@ class Annotations:
                 cause = "annotations are about items, and the results have none"
                 raise InputError(cause, "Give results with a row for each item", sheet.file)
             pairs = self._pairs(sheet, rows, notes)
+            if pairs.empty:  # it is about the other run, or about what is left out
+                continue
             rows = _filled(rows, sheet, pairs)
             _describe(sheet, pairs, notes)
-            if sheet.column == "human_score" and len(pairs) and not is_raw(self.sources):
+            if sheet.column == "human_score" and not is_raw(self.sources):
                 _check_scale(rows, sheet, pairs)
-        if any(sheet.column == "flaw" for sheet in self.sheets):
+        if self.sheets and "flaw" in rows:
             rows = rows.assign(flaw=cells.renamed(rows["flaw"], lambda kind: kind or None))
         return rows
 
@@ -222,12 +226,13 @@ def _refuse_unmatched(sheet: Sheet, rows: pd.DataFrame | None) -> None:
     unmatched = (sheet.uses == 0).to_numpy()
     if not unmatched.any():
         return
-    line, remedy = int(unmatched.argmax()), "Correct or remove it"
+    line, remedy = int(unmatched.argmax()), "Correct or remove the row"
     for name, value in sheet.keys.iloc[line].items():
         if rows is not None and name in rows and not rows[name].isin([value]).any():
-            remedy += (
-                f". For its {name}: {suggestion(value, rows[name].dropna().unique()[:10_000])}"
-            )
+            known = rows[name].dropna().unique()[:_MOST_SUGGESTED]
+            remedy = f"Fill in its {name}"
+            if pd.notna(value):
+                remedy = f"Correct its {name}. {suggestion(value, known)}"
             break
     more = f", nor for {unmatched.sum() - 1:,} more" if unmatched.sum() > 1 else ""
     raise sheet.error(line, f"the results have no row for this `{sheet.column}`{more}", remedy)

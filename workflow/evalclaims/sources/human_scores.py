@@ -38,9 +38,9 @@ def check_scale(rows: pd.DataFrame) -> None:
     top = next((top for top in _TOPS if max(high, -low) <= top), np.inf)
     outside = (np.abs(human) > top) | ((human < 0) & (low >= 0))
     cause = f"is off the scale: {span}"
-    if not outside.any() and (top := _smaller_scale(judge, human)):
+    if not outside.any() and (mark := _smaller_scale(judge, human)):
         outside = np.abs(human) == np.nanmax(np.abs(human))
-        cause = f"is the highest, as if out of {top} or less, but {span}"
+        cause = f"is the highest, as if out of {mark} or less, but {span}"
     if outside.any():
         raise score_error(rows.assign(human_score=human), outside, cause, _REMEDY, "human_score")
 
