@@ -7,6 +7,8 @@ import pandas as pd
 
 from evalclaims import outputs
 from evalclaims.config.benchmark import Benchmark
+from evalclaims.data.facts import Facts
+from evalclaims.data.table import present
 from evalclaims.declarations import Step, Tables
 from evalclaims.errors import require_known
 from evalclaims.evidence import Evidence
@@ -74,11 +76,17 @@ class Computation:
         }
         negated = any(self.table(name).attrs.get("lower_is_better") for name in step.needs)
         for name, table in recorded.items():
+            if not step.corrected and any(map(self._has_labels, step.needs)):
+                table.attrs["judge_only"] = True
             if self.settings.ranking.above_chance and name in _RANKED:
                 table.attrs["above_chance"] = True
             elif negated and name != "claims":  # claims are in the user's direction
                 table.attrs["lower_is_better"] = True
         return recorded
+
+    def _has_labels(self, name: str) -> bool:
+        table = self.table(name)
+        return bool(present(table, ["human_score"])) or Facts.of(table).judge_only
 
     def _figure_choice(self) -> pd.DataFrame:
         figures = outputs.wanted_figures(self.settings)

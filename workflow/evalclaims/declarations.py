@@ -37,6 +37,8 @@ class Step:
     needs: tuple[str, ...] = ("results",)
     # Whether a benchmark gets it unasked. Its tables are targets either way.
     wanted: Callable[[Any], bool] = _FOR_USERS
+    # Whether it uses human labels. If not, its tables say that they are about the judge's scores.
+    corrected: bool = False
 
 
 @dataclass(frozen=True)

@@ -57,10 +57,23 @@ class Evidence:
         return self.with_confidence(self.all_items.weighted())
 
     @cached_property
+    def corrected(self) -> Sample:
+        """Like `all_items`, but about what people would have said, if they labelled some items."""
+        return self.all_items.corrected()
+
+    @cached_property
     def sample(self) -> Sample:
-        """The scores that are ranked: above chance, if the settings ask for that."""
-        raw = self.raw_sample
-        return raw.above_chance() if self.settings.ranking.above_chance else raw
+        """The scores that are ranked: corrected, and above chance if the settings ask for that."""
+        return self._ranked(self.corrected) if self.corrected.linear else self.as_scored
+
+    @cached_property
+    def as_scored(self) -> Sample:
+        """Like `sample`, for an analysis that cannot use human labels."""
+        return self._ranked(self.all_items)
+
+    def _ranked(self, sample: Sample) -> Sample:
+        weighted = self.with_confidence(sample.weighted())
+        return weighted.above_chance() if self.settings.ranking.above_chance else weighted
 
     @cached_property
     def units(self) -> Units:

@@ -11,6 +11,7 @@ PACKAGES = (
     "analyses.figure2",
     "analyses.ranking",
     "claims",
+    "analyses.judge",
     "analyses.replicates",
     "analyses.task_mix",
     "analyses.label_noise",

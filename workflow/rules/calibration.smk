@@ -1,6 +1,6 @@
 # Simulations with known truth, which check that intervals cover as they claim.
 
-STUDIES = "binary weighted continuous corrections verdicts transfer ratings pipelines gate".split()
+STUDIES = "binary weighted continuous corrections verdicts transfer ratings pipelines gate judges".split()
 
 
 rule calibration:

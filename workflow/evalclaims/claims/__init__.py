@@ -10,6 +10,7 @@ ANALYSIS = Analysis(
             tables=("claims",),
             settings=("scoring", "ranking", "tolerances", "pipelines", "claims"),
             wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
+            corrected=True,
         ),
         Step(
             "prove_leads",
@@ -17,6 +18,7 @@ ANALYSIS = Analysis(
             settings=("scoring", "ranking", "tolerances", "pipelines"),
             needs=("results", "pairs"),
             wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
+            corrected=True,
         ),
     ),
 )

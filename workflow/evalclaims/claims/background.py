@@ -30,7 +30,7 @@ def _of_models(judgement: Judgement) -> dict[str, Any]:
         about, caveat = "these two systems", ", whose models and pipelines both differ"
     claim, p_flip = judgement.claim, np.nan
     whole = not (claim.tasks or claim.per or contrast.above_chance)
-    if evidence.label_flips and whole and contrast.line == 0:
+    if contrast.after_flip is not None and evidence.label_flips and whole and contrast.line == 0:
         a, b = np.array(contrast.rows)[:, None]
         etas = [claim.tolerances.label_flips]
         p_flip = flip_chances(evidence.all_items, evidence.label_flips, (a, b), etas)[
@@ -59,7 +59,8 @@ def _contamination_needed(judgement: Judgement) -> float:
     """The share of training items in the test at which Proposition 4 gives the threshold."""
     train, contrast = judgement.evidence.training_scores, judgement.headline
     claim = judgement.claim
-    if train is None or contrast.above_chance or contrast.sign < 0 or claim.tasks or claim.per:
+    plain = not (contrast.above_chance or contrast.sample.linear or claim.tasks or claim.per)
+    if train is None or contrast.sign < 0 or not plain:
         return np.nan
     on_train = weighted_scores(train, task_mix(train))[train.names == contrast.names[0]]
     if len(on_train) == 0 or not contrast.value < contrast.line <= on_train[0]:

@@ -64,6 +64,8 @@ def _measured(name: str, contrast: Contrast, slack: Slack, lacking: str = "") ->
 def _label_flips(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: Tails) -> Check:
     if tolerances.label_flips == 0:
         return Check(FLIPS, Outcome.SKIPPED, "its tolerance is 0")
+    if estimated := contrast.sample.estimated:
+        return Check(FLIPS, Outcome.SKIPPED, f"the scores are {estimated}")
     if contrast.after_flip is None:
         return Check(FLIPS, Outcome.SKIPPED, "the scores are not right or wrong")
     return _measured(FLIPS, contrast, contrast.flipped(tolerances.label_flips).slack(tails))

@@ -40,7 +40,7 @@ class Scope:
 
     def contrast(self, rows: Sequence[int], side: Side, variant: str = "") -> Contrast:
         evidence, at = self.evidence, np.array(rows)
-        sample = evidence.with_confidence(evidence.all_items.take(at))
+        sample = evidence.with_confidence(evidence.corrected.take(at))
         whole = Contrast(
             sample,
             tuple(evidence.scores.names.to_numpy()[at]),
@@ -150,7 +150,7 @@ def _headline(scope: Scope, sides: list[np.ndarray], side: Side) -> Contrast:
 
 def _least_favourable(evidence: Evidence, sides: list[np.ndarray], side: Side) -> Rows:
     """For two models that share no pipeline. Those with enough coverage come first."""
-    sample = evidence.all_items
+    sample = evidence.corrected
     return tuple(
         min(rows.tolist(), key=lambda row: (not sample.ranked[row], sign * sample.score[row]))
         for rows, sign in zip(sides, (side.sign, -side.sign), strict=True)
@@ -185,6 +185,8 @@ def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
 
 def _after_flip(evidence: Evidence, sample: Sample, rows: np.ndarray) -> np.ndarray | None:
     ends, flips = known_ends(sample), evidence.label_flips
+    if sample.linear:
+        return None
     if ends and flips:
         return ends[0] + (ends[1] - ends[0]) * (flips.wrong[rows] / (flips.classes - 1))
     if ends and not sample.scores.has_items:

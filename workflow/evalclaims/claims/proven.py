@@ -87,7 +87,7 @@ def items_to_settle(judgement: Judgement) -> float:
     NaN where more items would not settle it, or where the estimate lies on the line.
     """
     contrast = judgement.headline
-    if contrast.sample.scores.runs or contrast.sample.random is Random.TASKS:
+    if contrast.sample.scores.runs or contrast.sample.random is Random.TASKS or judgement.biased:
         return np.nan
     if judgement.verdict == "unresolved":
         return _items_to_resolve(judgement)

@@ -13,6 +13,8 @@ def obstacle(contrast: Contrast) -> str | None:
     """Why other weights cannot be tried, if so."""
     if contrast.sample.random is Random.TASKS:
         return "it needs `item`, or each task's `n` or `stderr`"
+    if (linear := contrast.sample.linear) and not linear.each_task.all():
+        return f"it needs {linear.method.by_task_needs}"
     return None if (contrast.by_task[1] > 0).all() else "a task has no score"
 
 

@@ -48,18 +48,29 @@ class Judgement:
     def checks(self) -> list[Check]:
         return run_checks(self.statement, self.claim.tolerances, self.alpha)
 
+    @cached_property
+    def doubt(self) -> str:
+        """Why its interval cannot be relied on; empty if it can."""
+        contrasts = self.statement.contrasts
+        doubts = [str(doubt) for one in contrasts for doubt in one.sample.doubts if doubt]
+        if not doubts and any(one.too_few for one in contrasts):
+            return "The data are too few to rely on the interval."
+        return doubts[0] if doubts else ""
+
     @property
-    def too_few(self) -> bool:
-        return any(one.too_few for one in self.statement.contrasts)
+    def biased(self) -> bool:
+        """Whether the estimate itself is in doubt, so that it can rule nothing out."""
+        return any(self.headline.sample.doubts)
 
     @cached_property
     def verdict(self) -> str:
         if not self.holds:
-            return "contradicted" if self.p_adjusted < self.alpha else "unresolved"
+            refuted = self.p_adjusted < self.alpha and not self.biased
+            return "contradicted" if refuted else "unresolved"
         worst = max(check.outcome for check in self.checks)
         if worst is Outcome.OVERTURNED:
             return "fragile"
-        return "supported" if worst <= Outcome.SURVIVED and not self.too_few else "conditional"
+        return "supported" if worst <= Outcome.SURVIVED and not self.doubt else "conditional"
 
     @cached_property
     def over_all_pairs(self) -> tuple[float, int]:

@@ -1,6 +1,7 @@
 """A claim and its verdict in plain words."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -64,19 +65,26 @@ def sentence(judgement: Judgement, shown: Mapping[str, float], items: float, sta
         parts.append(f"But {joined([_overturned(check, judgement) for check in broken])}.")
     else:
         parts += _survival(judgement, shown)
-    if judgement.verdict != "unresolved" and judgement.too_few:
-        parts.append("The data are too few to rely on the interval.")
+    if judgement.verdict != "unresolved" or judgement.biased:
+        parts.append(judgement.doubt)
     if not np.isnan(items):
         where = "on each task" if judgement.claim.per else "in all"
-        parts.append(f"About {float(f'{items:.2g}'):,.0f} items {where} would settle it.")
+        parts.append(settled_by(items, where, judgement))
     if stated and judgement.holds and not judgement.over_all_pairs[0] < judgement.alpha:
         parts.append("It holds only if it was stated before the results were seen.")
-    return " ".join(parts)
+    return " ".join(filter(None, parts))
+
+
+def settled_by(items: float, where: str, judgement: Judgement) -> str:
+    labelled = ", with the same share labelled," if judgement.evidence.scores.labels else ""
+    return f"About {float(f'{items:.2g}'):,.0f} items {where}{labelled} would settle it."
 
 
 def measurement(judgement: Judgement) -> str:
     contrast, units = judgement.headline, judgement.evidence.units
     first, value = contrast.names[0], contrast.value
+    if np.isnan(value) and contrast.sample.linear:
+        return _placed(judgement, f"the data give no estimate for {joined(contrast.names)}")
     if np.isnan(value):
         unit = "item" if contrast.sample.scores.has_items else "task"
         both = "model" if judgement.statement.kind == "pipeline" else unit
@@ -99,7 +107,22 @@ def measurement(judgement: Judgement) -> str:
         text = f"{first} scores {score}"
     over = " over tasks" if contrast.sample.random is Random.TASKS else ""
     interval = f"{percent(1 - 2 * judgement.tail)} interval{over} {limits[0]} to {limits[1]}"
-    return _placed(judgement, f"{text} ({'no interval' if np.isnan(low) else interval})")
+    measured = _placed(judgement, f"{text} ({'no interval' if np.isnan(low) else interval})")
+    return measured + _by_the_judge(judgement)
+
+
+def _by_the_judge(judgement: Judgement) -> str:
+    """What the judge's scores say by themselves, if human labels correct them."""
+    contrast, units = judgement.headline, judgement.evidence.units
+    if contrast.sample.scores.labels is None:
+        return ""
+    value = replace(contrast, sample=contrast.sample.by_the_judge()).value
+    if not contrast.is_gap:
+        return f" The judge alone gives {units.scores([value])[0]}."
+    if value == 0:
+        return " The judge alone has them tied."
+    leader = contrast.names[0 if value > 0 else 1]
+    return f" The judge alone has {leader} ahead by {units.named_gap(units.gaps([abs(value)])[0])}."
 
 
 def _placed(judgement: Judgement, text: str) -> str:
@@ -112,6 +135,8 @@ def _placed(judgement: Judgement, text: str) -> str:
         places.append(
             f"on the {'model' if count == 1 else f'{count:,} models'} that ran under both"
         )
+    if contrast.sample.scores.labels:
+        places.append("corrected by human labels")
     if judgement.claim.weighting:
         places.append("under the claim's task mix")
     if not contrast.complete and not np.isnan(contrast.value):
@@ -136,7 +161,7 @@ def _contradicted(judgement: Judgement) -> str:
 def _unresolved(judgement: Judgement, stated: bool) -> str:
     contrast = judgement.headline
     low, high = contrast.interval(judgement.tail)
-    if np.isnan(low):
+    if np.isnan(low) or judgement.biased:
         return "The claim cannot be tested on these data."
     if low <= contrast.line <= high:
         return "The data do not settle the claim."

@@ -6,6 +6,8 @@ from typing import Self
 
 import pandas as pd
 
+JUDGE_ONLY = "This is about the judge's scores: the human labels do not correct it."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Facts:
@@ -19,6 +21,7 @@ class Facts:
     warnings: list[str] = field(default_factory=list)
     lower_is_better: bool = False  # its scores are then stored negated
     above_chance: bool = False  # its scores are rescaled so that guessing scores 0
+    judge_only: bool = False  # the results have human labels, which it could not use
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
@@ -28,7 +31,7 @@ class Facts:
     def onto(self, table: pd.DataFrame) -> pd.DataFrame:
         """The same table, now with these facts."""
         table.attrs = dict(vars(self))
-        for name in ("skipped", "lower_is_better", "above_chance"):
+        for name in ("skipped", "lower_is_better", "above_chance", "judge_only"):
             if table.attrs[name] in (None, False):
                 del table.attrs[name]
         return table
@@ -49,6 +52,14 @@ class IntervalFacts(WeightedFacts):
     sampled: str  # what the intervals take to be random
     scale: str | None = None  # why the scale was taken as it is
     full_marks: float | None = None  # 1 if scores are shares, and 100 if they are percentages
+    estimated: str | None = None  # completes "the scores are ...", unless they are plain means
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskFacts(IntervalFacts):
+    """For the table of scores by task."""
+
+    not_a_mean: str | None = None  # why the whole score is not the weighted mean of these
 
 
 def skipped(columns: Sequence[str], reason: str) -> pd.DataFrame:

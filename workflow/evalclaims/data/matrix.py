@@ -11,6 +11,7 @@ from evalclaims.data import table
 from evalclaims.data.arrays import task_means
 from evalclaims.data.cells import Cells, locate, mean_by
 from evalclaims.data.codes import encode_column
+from evalclaims.data.human_labels import HumanLabels, human_labels_of
 from evalclaims.data.schema import CODINGS
 from evalclaims.errors import InputError
 
@@ -48,6 +49,7 @@ class Scores:
     lift: np.ndarray | None = None  # (systems, tasks): what a floor at chance added to each mean
     scored: np.ndarray | None = None  # like values: the share of repeats that did not fail
     marks: tuple[float, float] = CODINGS[0]  # if binary, what a wrong and a right answer score
+    labels: HumanLabels | None = None
 
     @property
     def has_items(self) -> bool:
@@ -133,6 +135,7 @@ class Scores:
             n=None if self.n is None else self.n[rows][:, columns],
             stderr=None if self.stderr is None else self.stderr[rows][:, columns],
             scored=None if self.scored is None else self.scored[rows][:, columns],
+            labels=self.labels and self.labels.take(rows, columns),
         )
 
 
@@ -153,10 +156,11 @@ def from_cells(cells: Cells) -> Scores:
     if any((matrix < 0).any() for matrix in errors.values()):
         raise InputError("`n` or `stderr` is negative", "Correct it, or leave it empty")
     some_failed = cells.averaged and np.isnan(score).any()
+    values = cells.mean(score)
     return Scores(
         cells.systems,
         cells.items,
-        cells.mean(score),
+        values,
         cells.binary,
         n=errors.get("n"),
         stderr=errors.get("stderr"),
@@ -164,6 +168,7 @@ def from_cells(cells: Cells) -> Scores:
         runs=_runs(cells, score),
         scored=cells.mean(1.0 - np.isnan(score)) if some_failed else None,
         marks=cells.marks or CODINGS[0],
+        labels=human_labels_of(cells, values),
     )
 
 

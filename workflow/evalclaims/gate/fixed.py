@@ -45,7 +45,11 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         worse |= _contradicted(on_shared)
     low, high = found.headline.interval(found.tail)
     obstacle = ""
-    if missing and worst is None:
+    if found.biased:
+        obstacle = found.doubt
+    elif missing and given.scores.labels:
+        obstacle = "NEW lacks some scores, which human labels cannot correct: run those again."
+    elif missing and worst is None:
         obstacle = "NEW lacks some scores, which could be any on this scale: run those again."
     elif np.isnan(low):
         obstacle = "Nothing limits the loss: give more items, or each score's `n` or `stderr`."
@@ -58,9 +62,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         missing_text(0 if worst is None else missing, given.units),
         reason,
         regressions_text(tasks, given.units.margin(claim.margin or 0)),
-        ""
-        if np.isnan(needed)
-        else f"About {float(f'{needed:.2g}'):,.0f} items in all would settle it.",
+        "" if np.isnan(needed) else wording.settled_by(needed, "in all", found),
     ]
     changed = pd.DataFrame(columns=["task", "item", "score_old", "score_new"])
     return Outcome(
@@ -82,7 +84,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
 
 def _worst_score(sample: Sample) -> float | None:
     """None if it is only a guess, as that no latency exceeds 100."""
-    ends = known_ends(sample)
+    ends = None if sample.scores.labels else known_ends(sample)
     return ends[0] if ends and (sample.scale.firm or ends[0] == 0) else None
 
 
@@ -101,8 +103,8 @@ def _verdict(found: Judgement, worse: bool, regressed: bool, obstacle: str) -> t
         return TOO_FEW, obstacle
     if not found.holds:
         return TOO_FEW, f"A loss of {margin} is neither shown nor ruled out."
-    if found.too_few:
-        return TOO_FEW, "The data are too few to rely on the interval."
+    if found.doubt:
+        return TOO_FEW, found.doubt
     return _under_stress(found, margin)
 
 
@@ -134,5 +136,8 @@ def _by_task(evidence: Evidence, claim: Claim) -> pd.DataFrame:
         [(one.task, one.items, one.value, *one.interval(alpha)) for one in contrasts],
         columns=["task", "items", "gap", "gap_low", "gap_high"],
     )
-    p_worse = [one.one_sided_p if one.value < one.line else 1 for one in contrasts]
+    p_worse = [
+        one.one_sided_p if one.value < one.line and not any(one.sample.doubts) else 1
+        for one in contrasts
+    ]
     return table.assign(regressed=holm(np.array(p_worse, float)) < alpha)

@@ -102,6 +102,8 @@ def _check_comparable(old: Run, new: Run) -> None:
         )
     if present(old.rows, ["replicate"]) != present(new.rows, ["replicate"]):
         raise InputError("only one run has `replicate`", "Give it in both, or map it to `repeat`")
+    if present(old.rows, ["human_score"]) != present(new.rows, ["human_score"]):
+        raise InputError("only one run has `human_score`", "Label both, or drop the column")
     if old.units.lower_is_better != new.units.lower_is_better:
         raise InputError(
             "lower is better in only one of the runs", "State it with --lower-is-better"
@@ -147,7 +149,8 @@ def _absent(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> pd.DataFram
         blank["repeat"] = [f"absent {number}" for number in range(len(blank))]
     if present(new, ["replicate"]):
         blank["replicate"] = new["replicate"].iloc[0]
-    return blank.drop(columns=["score", "stderr", "prediction", "cost", "latency"], errors="ignore")
+    outcomes = ["score", "human_score", "stderr", "prediction", "cost", "latency"]
+    return blank.drop(columns=outcomes, errors="ignore")
 
 
 def with_failures_as(table: pd.DataFrame, worst: float) -> pd.DataFrame:

@@ -73,6 +73,9 @@ def sequential_gate(
         raise InputError("no item of the runs is in the order", _REMEDY, place="--sequential")
     if present(table, ["replicate"]):
         raise InputError("it judges one run of each", "Keep one `replicate`", place="--sequential")
+    if present(table, ["human_score"]):
+        remedy = "Gate the finished runs, or leave the column out to judge by `score` alone"
+        raise InputError("it cannot use `human_score`", remedy, place="--sequential")
     done = _finished(table["model"][place >= 0], place[place >= 0], len(order))
     inside = (place >= 0) & (place < done)
     units = _units(table[inside | (table["model"] == OLD)], margin)

@@ -7,6 +7,7 @@ from evalclaims.declarations import Tables
 
 LEADS = "Lower is better. A gap above 0 is a lead, and an effect above 0 an improvement."
 _SCORES = (
+    "judge_score human_mean "
     "score score_clean score_flawed score_pool score_corrected score_median score_held_out "
     "expected proposition2 bias intercept winner_score best_score source_score target_score"
 ).split()

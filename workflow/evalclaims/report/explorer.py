@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.facts import Facts, IntervalFacts
+from evalclaims.data.facts import Facts, IntervalFacts, TaskFacts
 from evalclaims.data.schema import UNNAMED
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
@@ -30,6 +30,7 @@ class Explorer:
     all_pairs: int
     stored_pairs: int
     no_tasks: str | None  # why scores by task are not shown
+    no_weights: str | None  # why the tasks' weights cannot be moved
     data: dict[str, Any]  # for the scripts, in which a model is its row of the leaderboard
 
     def score(self, value: float) -> str:
@@ -71,6 +72,7 @@ def explorer(tables: Tables) -> Explorer | None:
         all_pairs=len(board) * (len(board) - 1) // 2,
         stored_pairs=len(pairs),
         no_tasks=no_tasks,
+        no_weights=no_tasks or TaskFacts.of(tables["task_scores"]).not_a_mean,
         data=data,
     )
 
@@ -106,6 +108,7 @@ def _row(row: Any, notation: dict[str, Any]) -> dict[str, Any]:
         "ranks": " to ".join(map(str, ranks)),
         "first": row.could_be_first,
         # An unranked model's note goes on to list the tasks that it lacks.
+        "judge": _score_text(getattr(row, "judge_score", np.nan), notation),
         "note": note if ranked else note.partition(" Lacks ")[0],
     }
 

@@ -3,13 +3,14 @@
 import json
 import platform
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
-from evalclaims.data.facts import Facts
+from evalclaims.data.facts import JUDGE_ONLY, Facts
 from evalclaims.report import first_screen
 from evalclaims.report.cells import cell_text
 from evalclaims.report.direction import as_given
@@ -23,10 +24,25 @@ PACKAGES = ("evalclaims", "snakemake", "numpy", "pandas", "scipy", "scikit-learn
 
 
 def all_sections(tables: Tables) -> list[Section]:
-    packages = [one.package for one in ANALYSES if one.section_table in tables]
-    modules = [import_module(f"{package}.section") for package in packages]
     shown = as_given(tables)
-    return [section for module in modules for section in module.sections(shown)]
+    found: list[Section] = []
+    for analysis in ANALYSES:
+        if analysis.section_table and analysis.section_table in tables:
+            sections = import_module(f"{analysis.package}.section").sections(shown)
+            judge_only = Facts.of(tables[analysis.section_table]).judge_only
+            found += map(_of_the_judge, sections) if judge_only else sections
+    return found
+
+
+def _of_the_judge(section: Section) -> Section:
+    """Its answers and its threat stand elsewhere on the page, so each says so too."""
+    start, threat = "By the judge's scores alone: ", section.threat
+    return replace(
+        section,
+        text=[JUDGE_ONLY, *section.text],
+        answers={question: start + answer for question, answer in section.answers.items()},
+        threat=threat and replace(threat, text=start + threat.text),
+    )
 
 
 def _not_requested(tables: Tables) -> list[Section]:

@@ -32,7 +32,8 @@ def headline(tables: Tables) -> str:
         board = as_given(tables)["leaderboard"]
         facts = IntervalFacts.of(board)
         direction = ", lower is better" if facts.lower_is_better else ""
-        lines = [f"\nLeaderboard, {facts.weighting} weighting{direction}:"]
+        estimated = f", {facts.estimated}" if facts.estimated else ""
+        lines = [f"\nLeaderboard, {facts.weighting} weighting{direction}{estimated}:"]
         decimals = len(apart([board["score"].abs().max()], 4, decimals=1)[0].partition(".")[2])
         lines += _standings(board, "score", f"{{:z.{decimals}f}}")
     else:
@@ -63,6 +64,9 @@ def _standings(board: pd.DataFrame, value: str, form: str) -> list[str]:
             "could rank": _spans(top["rank_low"], top["rank_high"], "{:.0f}"),
         }
     )
+    if "judge_score" in top:
+        shown["judge alone"] = top["judge_score"].map(form.format)
+        shown["human labels"] = top["human_labels"]
     if "coverage" in top:
         shown["coverage"] = top["coverage"].map("{:.0%}".format)
     # Names go last, where their length and script cannot break the columns.

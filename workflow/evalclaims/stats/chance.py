@@ -36,6 +36,7 @@ def above_chance_scores(scores: Scores, scale: Scale) -> tuple[Scores, Scale]:
         n=None if errors is None else errors[1],
         binary=False,
         lift=lift,
+        labels=scores.labels and scores.labels.mapped(lambda x: rescaled(x, slice(None))),
     )
     worst = float((-chance / (1 - chance)).min())
     return scores, Scale((worst, 1.0), True, "above chance: guessing scores 0, and perfection 1")

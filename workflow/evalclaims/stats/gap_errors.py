@@ -37,7 +37,7 @@ class GapErrors:
         if sample.exact or sample.stated_errors:
             units = pair_estimates(sample, a, b)
         elif "cluster" in sample.scores.items:
-            units = sampled_pairs(sample.scores.values, replace(sample.design, bounded=False), a, b)
+            units = _sampled(sample, replace(sample.design, bounded=False), a, b)
             unclustered = replace(sample.scores, items=sample.scores.items.drop(columns="cluster"))
             items = _by_scale(sample, design_of(unclustered, sample.mix, True), a, b, width)
             items = _rounded(items, sample, a, b, swing)
@@ -50,6 +50,9 @@ class GapErrors:
             width[np.isnan(width) & (units.variance == 0)] = np.ptp(sample.bounds)
         training = pair_training(sample.scores, sample.mix, a, b) if sample.scores.runs else None
         reach = _reach(sample, a, b, width, (units.n <= MOST_SEARCHED) & (swing == 1))
+        if sample.linear:
+            items = items and intervals.tempered(items, reach)
+            units = units if items else intervals.tempered(units, reach)
         hidden = _hidden_cluster(sample, a, b, units, width) if items else np.zeros(len(a))
         return cls(units, items, training, width, reach, (sample.lift[a], sample.lift[b]), hidden)
 
@@ -125,8 +128,12 @@ def _by_scale(
     for bounded, at in ((True, ~np.isnan(width)), (False, np.isnan(width))):
         if at.any():
             own = replace(design, bounded=bounded)
-            estimate.fill(at, sampled_pairs(sample.scores.values, own, a[at], b[at]))
+            estimate.fill(at, _sampled(sample, own, a[at], b[at]))
     return estimate
+
+
+def _sampled(sample: Sample, design: Design, a: np.ndarray, b: np.ndarray) -> Estimate:
+    return sample.limited(sampled_pairs(sample.scores.values, design, a, b), design, a, b)
 
 
 def _rounded(
@@ -161,6 +168,8 @@ def _reach(
     sample: Sample, a: np.ndarray, b: np.ndarray, width: np.ndarray, wanted: np.ndarray
 ) -> np.ndarray:
     """For marks, about the largest difference seen. Right-or-wrong items reach the whole scale."""
+    if sample.linear:
+        return np.maximum(sample.linear.reach(a, width), sample.linear.reach(b, width))
     reach, scores = width.copy(), sample.scores
     if sample.scale.inferred:
         # A mean of repeats that were right or wrong may show small differences only.

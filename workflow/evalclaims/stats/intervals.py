@@ -1,7 +1,7 @@
 """Intervals and tests. docs/methods.md gives each one's assumptions and source."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,8 @@ from evalclaims.stats.estimates import Estimate
 from evalclaims.stats.scale import Bounds
 
 Interval = tuple[np.ndarray, np.ndarray]
+# Even balanced errors come in steps, which call for a continuity correction of half a step.
+LEAST_ALLOWANCE = 0.5
 
 
 def alpha_of(confidence: float) -> float:
@@ -83,6 +85,19 @@ def sides(estimate: Estimate, ends: Interval | None = None) -> tuple[Side, Side]
         return Side(np.where(endless, plain.pad, pad), np.where(endless, plain.spread, spread))
 
     return towards(ends[0]), towards(ends[1])
+
+
+def tempered(estimate: Estimate, reach: np.ndarray) -> Estimate:
+    """With less allowed for an unseen unit, as far as the errors seen are many and go both ways.
+
+    The full allowance is for rare errors of one sign. Their skew, counting the unseen one, is 1.
+    """
+    step = estimate.heaviest * reach
+    skew = divide(np.abs(estimate.third) + step**3, (estimate.variance + step**2) * step)
+    share = np.clip(np.nan_to_num(skew, nan=1), LEAST_ALLOWANCE, 1)
+    return replace(
+        estimate, heaviest=estimate.heaviest * share, typical=estimate.typical * np.sqrt(share)
+    )
 
 
 def t_quantile(df: np.ndarray, alpha: float | np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The sample: weighted scores on their scale, and what is taken to be random about them."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -10,11 +11,15 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.arrays import blocks, divide
+from evalclaims.data.facts import JUDGE_ONLY
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.data.schema import CODINGS
+from evalclaims.errors import InputWarning
 from evalclaims.stats import estimates, intervals
 from evalclaims.stats.chance import above_chance_scores
 from evalclaims.stats.estimates import Design, Estimate
+from evalclaims.stats.linearised import Linearised, Method
+from evalclaims.stats.prediction_powered import PREDICTION_POWERED, with_trust
 from evalclaims.stats.ranges import Ranges
 from evalclaims.stats.runs import Training, run_concentration, run_scores
 from evalclaims.stats.scale import Bounds, Scale, scale_of
@@ -43,6 +48,7 @@ class Sample:
     confidence: float = 0.95
     min_coverage: float = 0.9
     seed: int = 0
+    linear: Linearised | None = None  # if so, the scores' values are its pseudo-values
 
     @classmethod
     def of(
@@ -51,17 +57,52 @@ class Sample:
         weighting: Weighting = None,
         split: str | None = None,
         above_chance: bool = False,
+        *,
+        as_scored: bool = False,
         **settings: Any,
     ) -> Self:
-        """The items that have weight. `settings` are `confidence`, `min_coverage` and `seed`."""
+        """The items that have weight. `settings` are `confidence`, `min_coverage` and `seed`.
+
+        `as_scored` is for an analysis that cannot use human labels.
+        """
         scores = score_matrix(results, split)
-        sample = cls(scores, task_mix(scores, weighting), scale_of(scores), **settings).weighted()
+        sample = cls(scores, task_mix(scores, weighting), scale_of(scores), **settings)
+        if as_scored and scores.labels:
+            warnings.warn(JUDGE_ONLY, InputWarning, stacklevel=3)
+        sample = (sample if as_scored else sample.corrected()).weighted()
         return sample.above_chance() if above_chance else sample
+
+    def corrected(self) -> Self:
+        """About what people would have said, if they labelled some items."""
+        if self.scores.labels is None:
+            return self
+        sample = replace(self, scores=with_trust(self.scores)).linearised(PREDICTION_POWERED)
+        both_binary = self.scores.binary and self.scores.labels.binary
+        return sample if both_binary else sample._with_observed_scale()
+
+    def by_the_judge(self) -> Self:
+        """The same sample without its correction."""
+        assert self.scores.labels is not None
+        scores = replace(self.scores, values=self.scores.labels.judge, labels=None)
+        return replace(self, scores=scores, linear=None)
+
+    def linearised(self, method: Method) -> Self:
+        linear = method.apply(self.scores, self.mix)
+        scores = replace(self.scores, values=linear.values, binary=False)
+        return replace(self, scores=scores, linear=linear)
+
+    def _with_observed_scale(self) -> Self:
+        assert self.linear is not None
+        return replace(self, scale=scale_of(replace(self.scores, values=self.linear.observed)))
 
     def take(self, rows: np.ndarray) -> Self:
         """Some of the systems, by mask or position. Two or more get the scale that they show."""
         part = self.scores.take(rows)
-        if not self.scale.inferred or len(part.values) < 2:
+        own_scale = self.scale.inferred and len(part.values) > 1
+        if self.linear:
+            sample = replace(self, scores=part, linear=self.linear.take(rows))
+            return sample._with_observed_scale() if own_scale else sample
+        if not own_scale:
             return replace(self, scores=part, scale=self.scale.inherited_by(part))
         part = _with_own_coding(part)
         own = scale_of(part)
@@ -76,6 +117,8 @@ class Sample:
         share = np.bincount(task_of, items) / np.bincount(task_of)
         weights = (self.mix.weights * share)[share > 0]
         mix = replace(self.mix, weights=divide(weights, weights.sum()))
+        if self.linear:
+            return replace(self, scores=part, mix=mix).linearised(self.linear.method)
         return replace(self, scores=part, mix=mix, scale=self.scale.inherited_by(part))
 
     def weighted(self) -> Self:
@@ -100,7 +143,7 @@ class Sample:
         """Whether items are the only units, and all weigh the same."""
         scores = self.scores
         grouped = bool(scores.runs) or "cluster" in scores.items
-        return scores.has_items and self.mix.one_stratum and not grouped
+        return scores.has_items and self.mix.one_stratum and not (grouped or self.linear)
 
     @property
     def exact(self) -> bool:
@@ -117,7 +160,14 @@ class Sample:
             Random.TASKS: "tasks, not over their items, since no usable n or stderr is given",
         }[self.random]
         text = f"training runs and {text}" if self.scores.runs else text
+        if self.linear and self.linear.method.also_random:
+            text += f", and over {self.linear.method.also_random}"
         return f"{text} (assuming {self.assumption})" if self.assumption else text
+
+    @property
+    def estimated(self) -> str | None:
+        """Completes "the scores are ...", unless they are plain means."""
+        return self.linear.method.name if self.linear else None
 
     @property
     def assumption(self) -> str:
@@ -149,7 +199,7 @@ class Sample:
 
     @cached_property
     def ranges(self) -> Ranges:
-        return Ranges.of(self.scores.values)
+        return Ranges.of(self.linear.observed if self.linear else self.scores.values)
 
     def pair_widths(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """The width of each pair's scale, whatever the others score; NaN without firm ends."""
@@ -230,13 +280,24 @@ class Sample:
             estimate = Estimate.empty(len(scores.values))
             for rows in blocks(*scores.values.shape):
                 estimate.fill(rows, estimates.sampled(scores.values[rows], self.design)[0])
-        return estimate
+        return self.limited(estimate, self.design, np.arange(len(scores.values)))
+
+    def limited(self, estimate: Estimate, design: Design, *sides: np.ndarray) -> Estimate:
+        """Scores, or gaps, that are no surer than the items that bear on them allow."""
+        if self.linear is None:
+            return estimate
+        return self.linear.limited(estimate, self.item_weights(), design, *sides)
 
     def score_intervals(self, alpha: float | None = None) -> pd.DataFrame:
         """Columns score, stderr, score_low, score_high, n and too_few."""
         estimate, bounds, alpha = self.estimate, self.bounds, alpha or self.alpha
         items, (bottom, top) = self._over_items, self.limits
-        if bounds:
+        if bounds and self.linear:
+            reach = self.linear.reach(np.arange(len(items.mean)), np.ptp(bounds))
+            ends = items.mean - reach, items.mean + reach
+            sides = intervals.sides(intervals.tempered(items, reach), ends)
+            low, high = intervals.t_interval(items, *sides, alpha)
+        elif bounds:
             low, high = intervals.bounded_interval(items, bounds, alpha)
         else:
             low, high = intervals.t_interval(items, *intervals.sides(items), alpha)
@@ -244,7 +305,7 @@ class Sample:
             low, high = self._training.widened(items.mean, (low, high), alpha)
         few = self.too_few(estimate, bounds is not None)
         columns = {
-            "score": estimate.mean,
+            "score": np.clip(estimate.mean, bottom, top) if self.linear else estimate.mean,
             "stderr": np.where(np.isnan(estimate.mean), np.nan, np.sqrt(estimate.variance)),
             "score_low": np.maximum(low - self.lift, bottom if self.scores.lift is None else 0),
             "score_high": np.minimum(high, top),
@@ -258,7 +319,8 @@ class Sample:
         if self.exact:
             return np.zeros(len(estimate.mean), bool)
         if not self.scores.runs:
-            return intervals.too_few(estimate, bounded) | np.isnan(estimate.variance)
+            few = intervals.too_few(estimate, bounded) | np.isnan(estimate.variance)
+            return few | (estimate.free + 2 < self.linear.method.fewest) if self.linear else few
         few_runs = ~(estimate.df >= 4)
         if not self.scores.has_items:
             return few_runs
@@ -288,9 +350,17 @@ class Sample:
         room = np.minimum(size, 100 - size)
         return (room >= 0) & (room < 5 * np.sqrt(self.estimate.variance))
 
-    def interval_notes(self, low: np.ndarray, too_few: np.ndarray) -> pd.Series:
+    @property
+    def doubts(self) -> np.ndarray:
+        """Why a system's score is missing or cannot be trusted, its error apart; else empty."""
+        return self.linear.doubts if self.linear else np.full(len(self.scores.values), "")
+
+    def interval_notes(self, low: np.ndarray, too_few: np.ndarray, *sides: np.ndarray) -> pd.Series:
         """Why an interval is missing or doubtful; empty where it is neither."""
-        if self.scores.has_items:
+        if self.linear:
+            units = self.linear.method.units
+            needs = f"more {units}"
+        elif self.scores.has_items:
             units = "clusters" if "cluster" in self.scores.items else "items"
             needs = f"two or more {units}"
         else:
@@ -302,7 +372,9 @@ class Sample:
             f"No interval: it needs {needs}.",
             f"Too few {units}: the interval may be too narrow.",
         )
-        return pd.Series(np.select([np.isnan(low), too_few], notes, ""), dtype="str")
+        doubts = [self.doubts[rows] for rows in sides] if self.linear else []
+        cases = [*(doubt != "" for doubt in doubts), np.isnan(low), too_few]
+        return pd.Series(np.select(cases, [*doubts, *notes], ""), dtype="str")
 
 
 def _with_own_coding(part: Scores) -> Scores:

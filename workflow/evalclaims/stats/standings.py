@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from warnings import warn
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,8 @@ from scipy import special
 
 from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import IntervalFacts
-from evalclaims.errors import listing
-from evalclaims.stats.contrasts import Contrasts, chosen_pairs, turn
+from evalclaims.errors import InputWarning, listing
+from evalclaims.stats.contrasts import Contrasts, TaskGaps, chosen_pairs, turn
 from evalclaims.stats.intervals import Interval
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.ranks import tied_ranks
@@ -43,7 +44,7 @@ def leaderboard(
     sample = Sample.of(
         results, weighting, split, above_chance, confidence=confidence, min_coverage=min_coverage
     )
-    return Standings(sample).board()
+    return warned(Standings(sample).board(), sample)
 
 
 def compare(
@@ -65,7 +66,14 @@ def compare(
     sample = Sample.of(
         results, weighting, split, above_chance, confidence=confidence, min_coverage=min_coverage
     )
-    return Standings(sample).pairs(max_pairs)
+    return warned(Standings(sample).pairs(max_pairs), sample)
+
+
+def warned(table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+    """For a caller in Python, who may never look at the table's `attrs`."""
+    for text in doubts_of(sample):
+        warn(text, InputWarning, stacklevel=3)
+    return table
 
 
 @dataclass(frozen=True)
@@ -130,8 +138,10 @@ class Standings:
         best, worst = np.minimum(1 + losses, rank), np.maximum(ranked.sum() - wins, rank)
         floor, ceiling = missing_item_bounds(sample)
         low, high = _over_all_tasks(sample, table["score_low"], table["score_high"])
-        remarks = map(_coverage_note, ranked, sample.coverage, _lacking_tasks(sample))
-        doubts = sample.interval_notes(low, table["too_few"])
+        # A system without an estimate has its reason among the doubts.
+        told = ranked | (np.isnan(table["score"]) & (sample.doubts != ""))
+        remarks = map(_coverage_note, told, sample.coverage, _lacking_tasks(sample))
+        doubts = sample.interval_notes(low, table["too_few"], np.arange(len(low)))
         notes = [f"{remark}{doubt}".strip() for remark, doubt in zip(remarks, doubts, strict=True)]
         columns = {
             **sample.scores.keys.reset_index(drop=True),
@@ -148,6 +158,7 @@ class Standings:
             "bound_low": floor,
             "bound_high": ceiling,
             "n": table["n"],
+            **_beside_the_judge(sample),
             "too_few": table["too_few"],
             "note": pd.array([note or None for note in notes], dtype="str"),
         }
@@ -168,14 +179,17 @@ class Standings:
     def pair_table(self, pairs: Contrasts) -> pd.DataFrame:
         sample, table = self.sample, pairs.table()
         adjusted, too_few = self.p_adjusted(pairs.a, pairs.b), table.pop("too_few")
-        note = sample.interval_notes(table["gap_low"], too_few).replace("", None)
+        note = sample.interval_notes(table["gap_low"], too_few, pairs.a, pairs.b).replace("", None)
+        doubted = (sample.doubts[pairs.a] != "") | (sample.doubts[pairs.b] != "")
         table = table.assign(
             p_adjusted=adjusted,
             n=np.nan if sample.random is Random.TASKS else pairs.estimate.n,
             items_needed=np.where(adjusted < sample.alpha, np.nan, self._items_needed(pairs)),
             too_few=too_few,
-            note=note.mask(np.isnan(pairs.gap), "No shared items."),
+            note=note.mask(np.isnan(pairs.gap) & ~doubted, "No shared items."),
         )
+        if sample.scores.labels:
+            table["judge_gap"] = TaskGaps.of(sample.by_the_judge(), pairs.a, pairs.b).gap
         keys = sample.scores.pair_keys(pairs.a, pairs.b)
         return self._with_facts(pd.concat([keys, table], axis=1))
 
@@ -215,8 +229,32 @@ class Standings:
             sampled=sample.reason,
             scale=sample.scale.reason,
             full_marks=sample.scale.full_marks,
-            warnings=[text for text, holds in warnings.items() if holds],
+            warnings=[text for text, holds in warnings.items() if holds] + doubts_of(sample),
+            estimated=sample.estimated,
         ).onto(table)
+
+
+def doubts_of(sample: Sample) -> list[str]:
+    """A warning for each reason that some systems' scores are missing or cannot be trusted."""
+    names, doubts = sample.scores.names, sample.doubts
+    warnings = [
+        f"{text} This is about {listing(names[doubts == text])}."
+        for text in pd.unique(doubts)
+        if text
+    ]
+    if sample.scores.labels and (partly := sample.by_the_judge().coverage < 1).any():
+        warnings.append(
+            f"The judge did not score every item of {listing(names[partly])}. Human labels correct "
+            "only the scored items, which need not be a random part."
+        )
+    return warnings
+
+
+def _beside_the_judge(sample: Sample) -> dict[str, np.ndarray]:
+    if sample.scores.labels is None:
+        return {}
+    labels = (~np.isnan(sample.scores.labels.human)).sum(axis=1)
+    return {"judge_score": sample.by_the_judge().score, "human_labels": labels}
 
 
 def missing_item_bounds(sample: Sample) -> Interval:

@@ -35,7 +35,9 @@ def flaw_bias(
     There is a row per model, with its rank on the sound items alone; with `by_kind`, a row per
     model and kind of flaw, whose biases add up. Nothing is resampled, so `seed` changes nothing.
     """
-    sample = Sample.of(results, weighting, split, confidence=confidence, min_coverage=min_coverage)
+    sample = Sample.of(
+        results, weighting, split, as_scored=True, confidence=confidence, min_coverage=min_coverage
+    )
     table = bias_table(sample)
     return table[table["flaw"].isna() != by_kind].reset_index(drop=True)
 

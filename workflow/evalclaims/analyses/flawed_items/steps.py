@@ -11,7 +11,8 @@ from evalclaims.stats.contrasts import chosen_pairs
 
 def measure_flaws(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     sample, settings = evidence.raw_sample, evidence.settings
-    limits = flaw_limits(evidence.sample, chosen_pairs(evidence.sample, settings.ranking.max_pairs))
+    ranked = evidence.as_scored
+    limits = flaw_limits(ranked, chosen_pairs(ranked, settings.ranking.max_pairs))
     return bias_table(sample), limits, flaw_bounds(sample, settings.flaws.fractions)
 
 

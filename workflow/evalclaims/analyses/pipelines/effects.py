@@ -68,7 +68,11 @@ def averaged(sample: Sample, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> 
         averaged=True,
         scored=None,
         lift=None,
+        labels=None,
     )
+    if linear := sample.linear:
+        rows = np.array([linear.weakest(side) for pair in pairs for side in pair])
+        return replace(sample, scores=scores, linear=linear.take(rows))
     return replace(sample, scores=scores, scale=sample.scale.inherited_by(scores))
 
 

@@ -39,7 +39,7 @@ def pipeline_spread(
     to the nearest other model. Set `by_task` if a pipeline's name means another thing on each
     task. Nothing is resampled, so `seed` changes nothing.
     """
-    sample = Sample.of(results, weighting, split, min_coverage=min_coverage)
+    sample = Sample.of(results, weighting, split, as_scored=True, min_coverage=min_coverage)
     if not has_pipelines(sample.scores):
         return skipped(COLUMNS, NO_PIPELINES)
     grid = grid_of(sample)

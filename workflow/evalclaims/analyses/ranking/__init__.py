@@ -11,12 +11,14 @@ ANALYSIS = Analysis(
             tables=("leaderboard", "pairs", "replicates"),
             settings=("scoring", "ranking", "claims"),
             wanted=_RANKED,
+            corrected=True,
         ),
         Step(
             "score_tasks",
             tables=("task_scores", "item_scores"),
             settings=("scoring", "ranking"),
             wanted=_RANKED,
+            corrected=True,
         ),
     ),
     figures=(

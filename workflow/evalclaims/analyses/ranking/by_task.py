@@ -5,7 +5,7 @@ import pandas as pd
 
 from evalclaims.claims.systems import one_system
 from evalclaims.data.cells import locate
-from evalclaims.data.facts import Facts, IntervalFacts, skipped
+from evalclaims.data.facts import Facts, TaskFacts, skipped
 from evalclaims.data.matrix import Scores, from_cells
 from evalclaims.data.table import present
 from evalclaims.errors import InputError
@@ -38,11 +38,23 @@ def task_scores(
 def task_table(sample: Sample) -> pd.DataFrame:
     scores, tables = sample.scores, []
     for at, task in scores.tasks["task"].items():
-        own = sample.restrict(scores.task_of == at).score_intervals()
-        tables.append(scores.keys.assign(task=task, weight=sample.mix.weights[at]).join(own))
-    table = pd.concat(tables).dropna(subset="score").sort_index(kind="stable", ignore_index=True)
-    facts = IntervalFacts(
-        weighting=sample.mix.name, confidence=sample.confidence, sampled=sample.reason
+        part = sample.restrict(scores.task_of == at)
+        own = part.score_intervals()
+        if part.linear:  # a score that cannot be estimated stays, with the reason
+            own["note"] = pd.Series(part.doubts, dtype="str").replace("", None)
+        own = own[scores.by_task[1][:, at] > 0]
+        tables.append(
+            scores.keys.assign(task=task, weight=sample.mix.weights[at]).join(own, how="inner")
+        )
+    table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)
+    linear = sample.linear
+    apart = linear and not linear.each_task.all()
+    facts = TaskFacts(
+        weighting=sample.mix.name,
+        confidence=sample.confidence,
+        sampled=sample.reason,
+        estimated=sample.estimated,
+        not_a_mean=f"That needs {linear.method.by_task_needs}." if linear and apart else None,
     )
     return facts.onto(table)
 

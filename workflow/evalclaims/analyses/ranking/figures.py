@@ -33,6 +33,7 @@ def draw_leaderboard(leaderboard: pd.DataFrame) -> Figure:
     name = "Score above chance" if facts.above_chance else "Score"
     direction = ", lower is better" if facts.lower_is_better else ""
     axis = f"{name.lower()}{direction}\n({facts.weighting} weighting)"
+    axis += f"\n{facts.estimated}" if facts.estimated else ""
     scores.set(title=f"{name}, {level} interval", xlabel=axis)
     ranks.set(title=f"Rank, joint {level} interval", xlabel="rank")
     whole_ticks(ranks)

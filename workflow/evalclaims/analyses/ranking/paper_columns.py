@@ -5,7 +5,7 @@ import numpy as np
 from evalclaims.data.table import system_names
 from evalclaims.evidence import Evidence
 from evalclaims.report.paper_table import DOUBTFUL, NOT_WORSE, UNTESTED, Cell, Column
-from evalclaims.stats.standings import Standings
+from evalclaims.stats.standings import Standings, doubts_of
 from evalclaims.stats.units import apart
 
 _WEIGHTS = {
@@ -68,6 +68,8 @@ def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, no
         mark = marks[at] if standings.sample.ranked[at] else UNTESTED
         doubt = DOUBTFUL if interval and board["too_few"][at] else ""
         cells[models[at]] = Cell(f"{scores[at]:z.{decimals}f}", best[at], mark + doubt, interval)
+    if estimated := standings.sample.estimated:
+        note = " ".join([note, f"The scores are {estimated}.", *doubts_of(standings.sample)])
     if standings.adjustment_doubtful:
         note += f" With so few tasks, the tests in {name} may be too sure."
     is_tested = bool(tested.any()) or len(cells) == best.sum()

@@ -39,6 +39,8 @@ def _leaderboard(tables: Tables) -> Section:
         f"A range of ranks holds the places that the data allow, for all {noun}s at once.",
         *facts.warnings,
     ]
+    if facts.estimated:
+        text.insert(0, f"The scores are {facts.estimated}.")
     if facts.scale:
         text.append(f"The scale is {facts.scale}.")
     if facts.lower_is_better:

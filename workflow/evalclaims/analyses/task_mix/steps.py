@@ -9,7 +9,9 @@ from evalclaims.evidence import Evidence
 
 def find_tipping_points(evidence: Evidence) -> pd.DataFrame:
     settings = evidence.settings
-    return tipping_table(evidence.sample, settings.tolerances.task_mix, settings.ranking.max_pairs)
+    return tipping_table(
+        evidence.as_scored, settings.tolerances.task_mix, settings.ranking.max_pairs
+    )
 
 
 def sweep_reweighting(evidence: Evidence) -> tuple[pd.DataFrame, ...]:

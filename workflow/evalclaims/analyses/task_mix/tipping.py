@@ -41,7 +41,13 @@ def tipping_points(
     items and judged on the others.
     """
     sample = Sample.of(
-        results, weighting, split, above_chance, min_coverage=min_coverage, seed=seed
+        results,
+        weighting,
+        split,
+        above_chance,
+        as_scored=True,
+        min_coverage=min_coverage,
+        seed=seed,
     )
     return tipping_table(sample, tolerance, max_pairs)
 

@@ -53,7 +53,9 @@ def transfer(
     draws nothing, so `seed` changes nothing.
     """
     scores = score_matrix(results, split)
-    sample = Sample.of(scores, "task", confidence=confidence, min_coverage=min_coverage)
+    sample = Sample.of(
+        scores, "task", as_scored=True, confidence=confidence, min_coverage=min_coverage
+    )
     pool = sample.take(model_pool(scores, models, min_size, max_size))
     return transfer_tables(pool, weighting, sources, targets, top_k)[0]
 

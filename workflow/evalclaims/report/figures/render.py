@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 
+from evalclaims.data.facts import JUDGE_ONLY, Facts
 from evalclaims.declarations import Tables
 from evalclaims.report.direction import as_given
 from evalclaims.report.figures.style import figure_bytes, not_drawn, paper_style
@@ -15,7 +16,10 @@ def draw(name: str, tables: Tables) -> Figure:
     with paper_style():
         if reason := FIGURES[name].reason_to_skip(tables):
             return not_drawn(name.replace("_", " ").capitalize(), reason)
-        return function_of(FIGURES[name])(**as_given(tables))
+        figure = function_of(FIGURES[name])(**as_given(tables))
+        if Facts.of(tables[FIGURES[name].tables[0]]).judge_only:
+            figure.suptitle(f"{figure.get_suptitle()}\n{JUDGE_ONLY}".strip(), fontsize="medium")
+        return figure
 
 
 def render(name: str, tables: Tables, formats: Sequence[str]) -> dict[str, bytes]:

@@ -1,0 +1,59 @@
+"""What the judge's errors do to scores and to their order."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.analyses.judge.facts import ReversalFacts
+from evalclaims.data.arrays import divide
+from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.standings import Standings
+
+
+def bias_table(standings: Standings) -> pd.DataFrame:
+    """A row per system: its two scores, their difference, and what the judge is worth."""
+    sample, board = standings.sample, standings.by_system
+    bias = _judge_less_people(sample)
+    low, high = bias.interval()
+    alone = _without_the_judge(sample)
+    # Variance falls with the number of labels, so the ratio of variances converts between them.
+    worth = board["human_labels"] * divide(alone.estimate.variance, sample.estimate.variance)
+    kept = [*sample.scores.keys, "score", "score_low", "score_high", "judge_score", "human_labels"]
+    return board[kept].assign(
+        bias=bias.gap,
+        bias_low=low,
+        bias_high=high,
+        human_mean=alone.score,
+        labels_worth=worth,
+        note=board["note"],
+    )
+
+
+def _judge_less_people(sample: Sample) -> Contrasts:
+    """As gaps between two copies of each system, one of which has the judge's scores."""
+    assert sample.linear is not None
+    rows = np.arange(len(sample.scores.values))
+    twice = np.tile(rows, 2)
+    values = np.vstack([sample.by_the_judge().scores.values, sample.scores.values])
+    scores = replace(sample.scores.take(twice), values=values, lift=None)
+    both = replace(sample, scores=scores, linear=sample.linear.take(twice))
+    return Contrasts.of(both, rows, rows + len(rows))
+
+
+def _without_the_judge(sample: Sample) -> Sample:
+    """The estimate from the human labels alone."""
+    labels = sample.scores.labels
+    assert labels is not None and sample.linear is not None
+    distrusted = replace(labels, trust=np.zeros(len(labels.judge)))
+    scores = replace(sample.scores, labels=distrusted)
+    return replace(sample, scores=scores).linearised(sample.linear.method)
+
+
+def reversals(standings: Standings, max_pairs: int | None) -> pd.DataFrame:
+    """The pairs that the judge puts in the other order. `model_a` leads by the human labels."""
+    pairs = standings.pairs(max_pairs)
+    columns = r"^(model|pipeline)_|^(gap|gap_low|gap_high|judge_gap|p_adjusted|note)$"
+    table = pairs[(pairs["gap"] > 0) & (pairs["judge_gap"] < 0)].filter(regex=columns)
+    return ReversalFacts(pairs=int(pairs["gap"].count())).onto(table)

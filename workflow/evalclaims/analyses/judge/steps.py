@@ -1,0 +1,28 @@
+"""The steps that the package declares."""
+
+import pandas as pd
+
+from evalclaims.analyses.judge.agreement import agreement
+from evalclaims.analyses.judge.bias import bias_table, reversals
+from evalclaims.data.facts import IntervalFacts, skipped
+from evalclaims.evidence import Evidence
+from evalclaims.stats.standings import doubts_of
+
+NEEDS_LABELS = "It needs a `human_score` on some items. `evalclaims label` draws them."
+
+
+def check_judge(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
+    if evidence.scores.labels is None:
+        return skipped(["model", "bias"], NEEDS_LABELS), skipped(
+            ["model_a", "model_b"], NEEDS_LABELS
+        )
+    sample = evidence.sample
+    table = bias_table(evidence.standings).join(agreement(evidence.cells))
+    facts = IntervalFacts(
+        weighting=sample.mix.name,
+        confidence=sample.confidence,
+        sampled=sample.reason,
+        warnings=doubts_of(sample),
+    )
+    reversed_pairs = reversals(evidence.standings, evidence.settings.ranking.max_pairs)
+    return facts.onto(table.iloc[sample.order]), reversed_pairs
