@@ -88,6 +88,19 @@ def test_a_better_judge_needs_fewer_labels():
     assert worst.items_for(0.01) is None
 
 
+@pytest.mark.parametrize("clustered", [False, True])
+def test_the_planned_labels_give_about_the_precision(clustered):
+    frame = judged({"t": 2000, "u": 1000})
+    if clustered:  # each answer twice
+        frame = frame.assign(cluster=frame["task"] + frame["item"])
+        frame = pd.concat([frame, frame.assign(item=frame["item"] + "b")], ignore_index=True)
+    pilot = planned(frame).answers(200)
+    plan = planned(labelled(frame, pilot))
+    further = plan.answers(plan.items_for(0.04))
+    board = evalclaims.leaderboard(labelled(frame, pd.concat([pilot, further])))
+    assert (board["score_high"] - board["score_low"]).max() / 2 == pytest.approx(0.04, rel=0.15)
+
+
 def test_the_sheet_comes_back_and_is_never_overwritten(tmp_path, capsys):
     ids = ["007", "7", "1.0", "1-2", "=A1", "'x", "mar-1", "a\nb"]
     question = "Which of these is the longest question that anybody has asked?"

@@ -1,3 +1,4 @@
+import json
 import os
 
 import numpy as np
@@ -143,6 +144,7 @@ def test_the_gate_gives_each_run_its_own_labels(sheet, capsys):
     shared = gate(a, b, "--annotations", labels("both.csv", a=1, b=0))
     old, new = labels("old.csv", a=1), labels("new.csv", a=0)
     apart = gate(a, twin, "--old-annotations", old, "--new-annotations", new)
-    assert shared[0] == apart[0] != 2
+    assert shared[0] == apart[0] == 1
+    assert json.loads(shared[1].out)["gap"] == json.loads(apart[1].out)["gap"] == pytest.approx(-1)
     assert "unclear whose answer" in gate(a, twin, "--annotations", old)[1].err
     assert "no row for this" in gate(a, twin, "--annotations", labels("b.txt", b=1))[1].err

@@ -102,7 +102,7 @@ def _spread(
     residual = np.where(piloted, divide((yy - explained).clip(0), free - 1, 0), worst)
     # A model that lacks some of the items has fewer labels too.
     thinned = divide(np.ones(len(judge)), (~np.isnan(judge)).mean(axis=1), 0)
-    clustered = _design_effect(scores, judge)
+    clustered = _design_effect(scores, judge, np.where(piloted, divide(explained, yy, 0), 0))
     return Spread(variance * thinned * clustered, residual * thinned, span, bool(piloted.all()))
 
 
@@ -111,8 +111,14 @@ def _centred(scores: Scores, values: np.ndarray) -> np.ndarray:
     return np.nan_to_num(values - task_means(values, scores.starts)[0][:, scores.task_of])
 
 
-def _design_effect(scores: Scores, judge: np.ndarray) -> np.ndarray:
-    """How much clusters add to the variance of a mean, going by the judge's scores."""
+def _design_effect(scores: Scores, judge: np.ndarray, explained: np.ndarray) -> np.ndarray:
+    """How many times clusters raise the variance of people's mean score.
+
+    The judge's scores show that only as far as they explain people's. At worst, all the items
+    of a cluster score alike.
+    """
     centred = _centred(scores, judge)
     by_cluster = np.array([(np.bincount(scores.cluster_of, row) ** 2).sum() for row in centred])
-    return divide(by_cluster, (centred**2).sum(axis=1), 1).clip(1)
+    seen = divide(by_cluster, (centred**2).sum(axis=1), 1)
+    sizes = np.bincount(scores.cluster_of)
+    return (1 + divide(seen - 1, explained, np.inf)).clip(1, (sizes**2).sum() / sizes.sum())
