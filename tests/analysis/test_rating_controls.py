@@ -114,6 +114,7 @@ def number(side):
     [
         ({}, ["char"], "no numbers in both 'char_a'.*'chars', 'bold', 'side'"),
         ({}, ["chars", "chars"], "given twice"),
+        ({"side_a": 1, "side_b": 0}, ["side"], "Rename"),
         (pair(-1, 2), ["x"], "row 0, column 'x_a': '-1'"),
         (pair(1, np.nan), ["x"], "column 'x_b': the cell is empty"),
         (pair(np.inf, 1), ["x"], "not finite"),

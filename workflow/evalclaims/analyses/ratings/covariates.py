@@ -21,6 +21,12 @@ def form_of(control: str) -> str:
 
 def covariates(table: pd.DataFrame, votes: Votes, controls: Sequence[str]) -> pd.DataFrame:
     """A column for each control, from -1 to 1, and a row for each of the table's."""
+    if SIDE in controls and SIDE in measure_names(table):
+        raise InputError(
+            "'side' means the side of the screen, but there are also columns of that name",
+            "Rename 'side_a' and 'side_b'",
+            place="controls",
+        )
     columns = {}
     for control in controls:
         if control in columns:

@@ -39,8 +39,9 @@ def style_section(tables: Tables) -> Section:
         "adjusted ratings say how the models would fare if their replies were equal in "
         f"{names(controls['control'], len(controls))}. Such an effect is an association: a longer "
         "reply may also be a better one, and then the adjustment takes away merit too.",
-        f"{said} The intervals are over {RatingFacts.of(controls).sampled}, and each holds for its "
-        "own control, not for all at once.",
+        f"{said} Each is in log odds, for the form that the table below names. The intervals are "
+        f"over {RatingFacts.of(controls).sampled}, and each holds for its own control, not for "
+        "all at once.",
         f"{moves(shifts)} These changes have no intervals, and close models swap places easily.",
     ]
     shown = [

@@ -26,7 +26,11 @@ _FEW_INFORM = "Too few votes or clusters tell its effect from that of the models
 
 
 def ratings(
-    votes: pd.DataFrame, *, controls: Sequence[str] = (), confidence: float = 0.95, seed: int = 0
+    votes: pd.DataFrame,
+    *,
+    controls: Sequence[str] | None = None,
+    confidence: float = 0.95,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """Bradley-Terry ratings with mean 1000, a tie as half a win. 400 points are odds of 10 to 1.
 
@@ -65,7 +69,8 @@ def ratings(
     points = bt.points_of(tally)
     fit, played = bt.fit(points), tally.sum(axis=(1, 2))
     controlled, effects = None, []
-    if names := [controls] if isinstance(controls, str) else [*controls]:
+    names = [] if controls is None else np.atleast_1d(controls).tolist()
+    if names:
         controlled = fit_controlled(coded, fit, covariates(votes, coded, names))
         fit, effects = controlled.fit, _effects(names, controlled, alpha)
     stderr, df, effective, degenerate, wins, losses = np.full((6, len(points)), np.nan)
