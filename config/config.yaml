@@ -127,6 +127,8 @@ ratings:
   # Scores this close tie. With a pass mark, only reaching it counts.
   tie_margin: 0
   pass_mark: null
+  # For `kind: votes`, what to hold equal: chars for the columns chars_a and chars_b, or side.
+  controls: []
   # Other pools to rate in: the top k alone, and each opponent dropped or present this many times.
   top: [3, 5, 10, 20]
   copies: 5

@@ -110,3 +110,9 @@ benchmarks:
     public: llmfao
     path: crowd-comparisons.csv
     ratings: {controls: [side]}
+
+  - name: llmfao_gpt3_side
+    kind: votes
+    public: llmfao
+    path: gpt3-crowd-comparisons.csv
+    ratings: {controls: [side]}

@@ -101,6 +101,7 @@ llmfao:
   commit: 9e224e94a40129fd6e1e1529b962307e84af40da
   files:
     crowd-comparisons.csv: 106564a4bf06f047a4662979384313c22d9b4ca901e780f9e8419f8e5581adb1
+    gpt3-crowd-comparisons.csv: 3f1f1a259acbee6c7a87ea663b0e0b9a3fcd0ff072edc73b5cae0d9cc1dd3fc7
 
 terminalbench:
   credit: Agent Psychometrics authors, from the public Terminal-Bench leaderboard; MIT

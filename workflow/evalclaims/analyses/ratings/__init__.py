@@ -43,14 +43,14 @@ ANALYSIS = Analysis(
         Step(
             "fit_ratings",
             tables=("ratings", "rating_pools", "rating_reversals"),
-            settings=("ranking", "ratings"),
+            settings=("kind", "ranking", "ratings"),
             needs=("votes",),
             wanted=_has_votes,
         ),
         Step(
             "weigh_controls",
             tables=("rating_controls", "rating_shifts"),
-            settings=("ranking", "ratings"),
+            settings=("kind", "ranking", "ratings"),
             needs=("votes", "ratings"),
             wanted=_has_controls,
         ),
