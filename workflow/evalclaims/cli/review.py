@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
 from evalclaims.config.load import load_benchmark
-from evalclaims.data.atomic import write_text
 from evalclaims.errors import InputError, InputWarning, printable
 
 if TYPE_CHECKING:
@@ -40,8 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
     # Imported late, so that a mistake in the flags is answered at once.
     from evalclaims.analyses.answer_keys.suspects import suspect_items
     from evalclaims.data.cells import locate
-    from evalclaims.report.export import as_csv
     from evalclaims.sources.benchmark import read_benchmark
+    from evalclaims.sources.label_sheet import sheet_csv, write_sheet
 
     results = read_benchmark(settings, Path.cwd(), keep_questions=True)
     with warnings.catch_warnings(action="ignore", category=InputWarning):  # printed below
@@ -52,10 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
     items = locate(results, settings.scoring.split).items
     sheet = _sheet(suspects.dropna(subset="suspicion").head(top), items)
     if out is None:
-        sys.stdout.write(as_csv(sheet, digits=3))
+        sys.stdout.write(sheet_csv(sheet))
         return 0
-    # With the mark at its start, Excel reads the file as UTF-8.
-    write_text(as_csv(sheet, digits=3), out, encoding="utf-8-sig")
+    write_sheet(sheet, out)
     print(
         printable(
             f"Wrote the most suspect {len(sheet):,} of {len(suspects):,} items to {out}. Where an "

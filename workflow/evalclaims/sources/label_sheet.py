@@ -45,10 +45,14 @@ def protect(path: Path) -> None:
         raise InputError("it exists, and is no empty sheet of labels", "Pick another --out", path)
 
 
-def write_sheet(answers: pd.DataFrame, path: Path) -> None:
+def sheet_csv(sheet: pd.DataFrame) -> str:
     text = {
         name: column.fillna("").map(printable if name in KEY else _prose).map(guarded)
-        for name, column in answers.items()
+        for name, column in sheet.select_dtypes(exclude="number").astype("str").items()
     }
+    return sheet.assign(**text).round(3).to_csv(index=False, lineterminator="\n")
+
+
+def write_sheet(sheet: pd.DataFrame, path: Path) -> None:
     # With the mark at its start, Excel reads the file as UTF-8.
-    write_text(pd.DataFrame(text).to_csv(index=False, lineterminator="\n"), path, "utf-8-sig")
+    write_text(sheet_csv(sheet), path, "utf-8-sig")
