@@ -201,3 +201,41 @@ def test_nq301s_missing_labels_are_not_random(nq301):
     )
     with pytest.warns(InputWarning, match="not look like a random sample.*EMDR2"):
         evalclaims.leaderboard(results)
+
+
+def test_tasks_that_labels_miss_or_favour_keep_the_level():
+    names = [name for name in judges.SCENARIOS if "small" in name]
+    table = tally({name: judges.SCENARIOS[name] for name in names}, 30, seed=0)
+    assert len(names) == 3 and (table["coverage"] >= 0.9).all()
+
+
+@pytest.mark.parametrize(
+    ("claim", "unlabelled"),
+    [
+        ({"better": "good", "than": "flatterer"}, "pipeline == 'q'"),
+        ({"better_pipeline": "p", "than": "q"}, "model == 'flatterer'"),
+    ],
+)
+def test_a_variant_without_labels_is_not_taken_to_survive(claim, unlabelled):
+    first = judged(items=3000, labels=2000, tasks=1)
+    second = first.assign(human_score=first["human_score"] * (first["item"] % 2))
+    results = pd.concat([first.assign(pipeline="p"), second.assign(pipeline="q")])
+    assert evalclaims.verdicts(results, [claim])["verdict"][0] == "supported"
+    results["human_score"] = results["human_score"].mask(results.eval(unlabelled))
+    found = evalclaims.verdicts(results, [claim]).iloc[0]
+    assert found["verdict"] == "conditional" and "3 or more human labels" in found["sentence"]
+
+
+def test_labelling_only_the_repeats_that_the_judge_passed_is_seen():
+    rows = judged(items=1200, labels=1200, tasks=1)
+    rows = rows.assign(repeat=rows["item"] % 4, item=rows["item"] // 4)
+    first = rows["repeat"] == 0
+    assert (
+        evalclaims.leaderboard(rows.assign(human_score=rows["human_score"].where(first)))["note"]
+        .isna()
+        .all()
+    )
+    with pytest.warns(InputWarning, match="not look like a random sample"):
+        evalclaims.leaderboard(
+            rows.assign(human_score=rows["human_score"].where(rows["score"] == 1))
+        )

@@ -41,6 +41,8 @@ def audit_for(kind):
         votes = evalclaims.votes_from_scores(results(0))
         votes[["$c^$_a", "$c^$_b"]] = np.random.default_rng(0).random((len(votes), 2))
         return evalclaims.audit(votes, kind="votes", ratings={"controls": ["$c^$"]})
+    if kind == "judge":
+        return evalclaims.audit(results(0).assign(human_score=results(1)["score"][::2]))
     table = results(0).assign(n_choices=2)
     return evalclaims.audit(table, transfer={"targets": ["$y^$"]}, ratings={"judge": "score"})
 
@@ -49,9 +51,8 @@ def drawn(name):
     if name == "rating_controls":
         return audit_for("controls").figure(name)
     if name != "reported_correlations":
-        return audit_for(name.split("_")[0] if name.startswith(("pipe", "repl")) else "").figure(
-            name
-        )
+        own = name.startswith(("pipe", "repl", "judge"))
+        return audit_for(name.split("_")[0] if own else "").figure(name)
     table = pd.DataFrame({"target": ["$y^$"], "kendall": 0.2, "spearman": 0.3, "pearson": 0.3})
     with paper_style():
         return draw_reported_correlations(reported_correlations(table, n=30))

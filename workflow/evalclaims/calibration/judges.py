@@ -92,6 +92,20 @@ def _grouped(rng: Generator, human: np.ndarray, clusters: int) -> np.ndarray:
     return rng.permutation(by_difficulty.reshape(clusters, -1)).ravel()
 
 
+def _unlike_tasks(
+    rng: Generator, sizes: tuple[int, ...], rates: tuple[float, ...], weighting: str
+) -> dict[str, Outcome]:
+    """The judge is fair on the first task, which is easy, and passes nearly all on the others."""
+    task = np.repeat(np.arange(len(sizes)), sizes)
+    accuracy = np.where(task == 0, 0.9, np.array([[0.3], [0.8]]))
+    human = marks(accuracy, latent(rng, *accuracy.shape))
+    given = 1.0 * (rng.random(human.shape) < np.where(human, 0.95, np.where(task == 0, 0.1, 0.9)))
+    seen = np.where(rng.random(len(task)) < np.array(rates)[task], human, np.nan)
+    scores = matrix(given, {"task": task}, labels=HumanLabels(given, seen, True))
+    weights = 1 / np.array(sizes)[task] if weighting == "task" else None
+    return judged(scores, np.average(accuracy, axis=1, weights=weights), weighting)
+
+
 def _at_the_margin(rng: Generator, judge: Judge, labels: int, margin: float) -> dict[str, Outcome]:
     """The last model is worse by exactly the margin, so a gate should not pass it."""
     human, _ = right_or_wrong(rng, ITEMS, np.array([0.7, 0.7 - margin]))
@@ -148,4 +162,17 @@ SCENARIOS |= {
         "rare favours": erring(1, 1, favour=9 / labels),
         "some favours": erring(1, 1, favour=20 / labels),
     }.items()
+}
+SCENARIOS |= {
+    name: partial(_unlike_tasks, sizes=sizes, rates=rates, weighting=weighting)
+    for name, sizes, rates, weighting in (
+        ("a small, heavy task that labels often miss", (1960, 40), (0.03, 0.03), "task"),
+        (
+            "unequal rates, and a small task without labels",
+            (1000, 1000, 60),
+            (0.3, 0.03, 0),
+            "item",
+        ),
+        ("many small, heavy tasks", (1500, *[10] * 30), (0.05,) * 31, "task"),
+    )
 }

@@ -54,11 +54,17 @@ def _worst(checks: Sequence[Check]) -> Check:
 
 
 def _measured(name: str, contrast: Contrast, slack: Slack, lacking: str = "") -> Check:
+    if doubts := contrast.sample.doubt_texts:
+        return Check(name, Outcome.NOT_MADE, _as_clause(doubts[0]), contrast, slack)
     if np.isnan(slack.low):
         reason = lacking or "the data give no interval for it"
         return Check(name, Outcome.NOT_MADE, reason, contrast, slack)
     undecided = Outcome.OVERTURNED if slack.high < 0 else Outcome.OPEN
     return Check(name, Outcome.SURVIVED if slack.low > 0 else undecided, "", contrast, slack)
+
+
+def _as_clause(doubt: str) -> str:
+    return doubt[0].lower() + doubt[1:].replace(". This is", "; this is").removesuffix(".")
 
 
 def _label_flips(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: Tails) -> Check:

@@ -91,6 +91,11 @@ class Contrast:
         return float(self.gap.gap[0] if self.is_gap else self.measured.score[0])
 
     @property
+    def ran(self) -> bool:
+        """Whether its systems have scores to compare, even if they give no estimate."""
+        return not np.isnan(self.value) or any(self.sample.doubts)
+
+    @property
     def items(self) -> float:
         return float((self.gap if self.is_gap else self.measured).estimate.n[0])
 

@@ -144,7 +144,7 @@ def _headline(scope: Scope, sides: list[np.ndarray], side: Side) -> Contrast:
     )
     if len(every) == 1:
         return contrasts[chosen]
-    variants = tuple(one for name, one in measured.items() if name != chosen)
+    variants = tuple(one for name, one in contrasts.items() if one.ran and name != chosen)
     return replace(contrasts[chosen], variants=variants, picked_from=len(eligible))
 
 
@@ -169,9 +169,10 @@ def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
         for n in names
     )
     each = [scope.contrast((ours[m], theirs[m]), side, m) for m in ours if m in theirs]
-    each = [replace(one, names=names) for one in each if not np.isnan(one.value)]
+    each = [replace(one, names=names) for one in each if one.ran]
+    measured = [one for one in each if not np.isnan(one.value)] or each
     # Models with low coverage enter the mean only where no other ran under both.
-    counted = [one for one in each if one.sample.ranked.all()] or each
+    counted = [one for one in measured if one.sample.ranked.all()] or measured
     rows = [one.rows[half] for half in (0, 1) for one in counted]
     # With no shared model there is no gap. Any two rows stand in, with their scores blanked.
     mean = scope.contrast(rows or [0, 0], side)

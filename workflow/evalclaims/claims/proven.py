@@ -87,7 +87,9 @@ def items_to_settle(judgement: Judgement) -> float:
     NaN where more items would not settle it, or where the estimate lies on the line.
     """
     contrast = judgement.headline
-    if contrast.sample.scores.runs or contrast.sample.random is Random.TASKS or judgement.biased:
+    if contrast.sample.scores.runs or contrast.sample.random is Random.TASKS:
+        return np.nan
+    if contrast.sample.linear and judgement.doubt:
         return np.nan
     if judgement.verdict == "unresolved":
         return _items_to_resolve(judgement)

@@ -53,9 +53,9 @@ def is_negated(claim: Claim, evidence: Evidence) -> bool:
 def _check_threshold(claim: Claim, direction: int, evidence: Evidence, place: str) -> None:
     """A threshold on another scale would pass or fail whatever the model did."""
     sample, threshold = evidence.sample, getattr(claim, claim.form)
-    stored = sample.scores.values
+    stored = evidence.as_scored.scores.values
     low, high = sorted(direction * end for end in (np.nanmin(stored), np.nanmax(stored)))
-    lowest_mean = np.nanmin(np.abs(sample.score))
+    lowest_mean = np.fmin.reduce(np.abs(sample.score))
     if evidence.units.top == 100 and claim.form == "at_least":
         # A rival that scores 0% must not let `at_least: 0.8` pass for a model at 60%.
         own = np.abs(sample.score[named_rows(sample.scores, claim.subject, claim.pipeline, place)])

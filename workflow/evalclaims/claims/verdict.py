@@ -52,7 +52,7 @@ class Judgement:
     def doubt(self) -> str:
         """Why its interval cannot be relied on; empty if it can."""
         contrasts = self.statement.contrasts
-        doubts = [str(doubt) for one in contrasts for doubt in one.sample.doubts if doubt]
+        doubts = [text for one in contrasts for text in one.sample.doubt_texts]
         if not doubts and any(one.too_few for one in contrasts):
             return "The data are too few to rely on the interval."
         return doubts[0] if doubts else ""

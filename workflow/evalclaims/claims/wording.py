@@ -84,7 +84,10 @@ def measurement(judgement: Judgement) -> str:
     contrast, units = judgement.headline, judgement.evidence.units
     first, value = contrast.names[0], contrast.value
     if np.isnan(value) and contrast.sample.linear:
-        return _placed(judgement, f"the data give no estimate for {joined(contrast.names)}")
+        return _placed(
+            judgement,
+            f"the data give no estimate of {'the gap' if contrast.is_gap else 'the score'}",
+        )
     if np.isnan(value):
         unit = "item" if contrast.sample.scores.has_items else "task"
         both = "model" if judgement.statement.kind == "pipeline" else unit
@@ -132,8 +135,9 @@ def _placed(judgement: Judgement, text: str) -> str:
         places.append(f"on {contrast.task}, the weakest task")
     if judgement.statement.kind == "pipeline" and contrast.rows:
         count = len(contrast.rows) // 2
+        how = "can be compared" if contrast.sample.linear else "ran"
         places.append(
-            f"on the {'model' if count == 1 else f'{count:,} models'} that ran under both"
+            f"on the {'model' if count == 1 else f'{count:,} models'} that {how} under both"
         )
     if contrast.sample.scores.labels:
         places.append("corrected by human labels")

@@ -17,6 +17,8 @@ class HumanLabels:
     judge: np.ndarray  # (systems, items), repeats averaged
     human: np.ndarray  # like judge; NaN where there is no label, or no score of the judge
     binary: bool  # people said right or wrong
+    # With repeats: how far the judge puts an item's labelled ones above all, and their variance.
+    repeats: tuple[np.ndarray, np.ndarray] | None = None
     trust: np.ndarray | None = None  # (systems,): the weight that the judge's scores get
     selected: np.ndarray | None = None  # (systems,): the labelled items do not look random
 
@@ -47,11 +49,16 @@ def human_labels_of(cells: Cells, judge: np.ndarray) -> HumanLabels | None:
             place=place,
         )
     human = table.numbers(rows, "human_score")
-    human = np.where(np.isnan(table.numbers(rows, "score")), np.nan, human)
+    score = table.numbers(rows, "score").astype(float)
+    human = np.where(np.isnan(score), np.nan, human)
     given = human[~np.isnan(human)]
     binary = any(np.isin(given, marks).all() for marks in CODINGS)
     if cells.marks and (
         given.min(initial=0) < cells.marks[0] or given.max(initial=0) > cells.marks[1]
     ):
         raise InputError("it is not on the scale of `score`", "Convert it to that", place=place)
-    return HumanLabels(judge, cells.mean(human), binary)
+    repeats = None
+    if cells.averaged:
+        lead = cells.mean(np.where(np.isnan(human), np.nan, score)) - judge
+        repeats = lead, np.maximum(cells.mean(score**2) - judge**2, 0)
+    return HumanLabels(judge, cells.mean(human), binary, repeats)

@@ -79,6 +79,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         changed=changed_items(table, OLD, NEW) if given.scores.has_items else changed,
         units=given.units,
         may_pass=not obstacle,
+        changed_by=" by the judge's scores" if given.scores.labels else "",
     )
 
 

@@ -51,7 +51,7 @@ class Shown:
                 )
                 shown = self.in_own_direction(items.head(self.most_items))
                 shown = shown.map(lambda cell: _short(cell) if isinstance(cell, str) else cell)
-                tables[f"{verb}: {len(items):,}{cut}"] = shown.rename(
+                tables[f"{verb}{found.changed_by}: {len(items):,}{cut}"] = shown.rename(
                     columns=lambda c: c.replace("_", " ")
                 )
         return tables
@@ -87,7 +87,8 @@ def _short(text: str) -> str:
 def as_terminal(shown: Shown) -> str:
     parts = ["\n".join(map(printable, [shown.title.upper(), *shown.lines]))]
     for title, table in shown.tables().items():
-        parts.append(f"{title}\n{table.map(cell_text).to_string(index=False)}")
+        rows = table.map(cell_text).to_string(index=False)
+        parts.append(f"{title}\n{rows}" if len(table) else title)
     return "\n\n".join(parts) + "\n"
 
 

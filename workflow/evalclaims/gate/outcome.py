@@ -27,6 +27,7 @@ class Outcome:
     changed: pd.DataFrame  # as from changed_items
     units: Units
     may_pass: bool = True  # False if nothing limits how large the loss could be
+    changed_by: str = ""  # whose scores `changed` holds, if the verdict is not about the same
 
     @property
     def lost(self) -> pd.DataFrame:

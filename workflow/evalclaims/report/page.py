@@ -3,18 +3,18 @@
 import json
 import platform
 from collections.abc import Mapping
-from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
-from evalclaims.data.facts import JUDGE_ONLY, Facts
+from evalclaims.data.facts import Facts
 from evalclaims.report import first_screen
 from evalclaims.report.cells import cell_text
 from evalclaims.report.direction import as_given
 from evalclaims.report.explorer import explorer
+from evalclaims.report.judge_only import of_the_judge
 from evalclaims.report.notation import Notation
 from evalclaims.report.rendering import render
 from evalclaims.report.section import Section, Tables, count
@@ -28,21 +28,10 @@ def all_sections(tables: Tables) -> list[Section]:
     found: list[Section] = []
     for analysis in ANALYSES:
         if analysis.section_table and analysis.section_table in tables:
-            sections = import_module(f"{analysis.package}.section").sections(shown)
+            sections = import_module(f"{analysis.package}.section").sections
             judge_only = Facts.of(tables[analysis.section_table]).judge_only
-            found += map(_of_the_judge, sections) if judge_only else sections
+            found += of_the_judge(sections, shown) if judge_only else sections(shown)
     return found
-
-
-def _of_the_judge(section: Section) -> Section:
-    """Its answers and its threat stand elsewhere on the page, so each says so too."""
-    start, threat = "By the judge's scores alone: ", section.threat
-    return replace(
-        section,
-        text=[JUDGE_ONLY, *section.text],
-        answers={question: start + answer for question, answer in section.answers.items()},
-        threat=threat and replace(threat, text=start + threat.text),
-    )
 
 
 def _not_requested(tables: Tables) -> list[Section]:

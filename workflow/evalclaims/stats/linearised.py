@@ -23,6 +23,7 @@ class Linearised:
 
     values: np.ndarray  # (systems, items): the pseudo-values
     leverage: np.ndarray  # like values: how many times its weight an item's outcome counts
+    least_weights: np.ndarray  # (systems, 2): what `heaviest` and `typical` are at least
     observed: np.ndarray  # scores that show the scale, which pseudo-values can leave
     largest_error: np.ndarray  # with `errors`, what is known of how far one item can be off
     errors: np.ndarray
@@ -35,9 +36,14 @@ class Linearised:
         arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays)
 
+    @property
+    def bearing(self) -> np.ndarray:
+        """How many items bear on each system's estimate."""
+        return np.count_nonzero(self.leverage, axis=1)
+
     def weakest(self, rows: np.ndarray) -> int:
         """Of some systems, the one that rests on the fewest items."""
-        return int(rows[np.count_nonzero(self.leverage[rows], axis=1).argmin()])
+        return int(rows[self.bearing[rows].argmin()])
 
     def reach(self, rows: np.ndarray, width: np.ndarray | float) -> np.ndarray:
         """How far off an unseen item is allowed to be, as in `ranges.difference_reach`."""
@@ -52,6 +58,8 @@ class Linearised:
         if design.to_cells is not None:
             weights = weights @ design.to_cells @ design.to_units
         squares = (weights**2).sum(axis=1)
+        heaviest = np.maximum(weights.max(axis=1, initial=0), self.least_weights[:, 0])
+        typical = np.fmax(divide(squares, weights.sum(axis=1)), self.least_weights[:, 1])
         free = np.count_nonzero(weights > 0, axis=1) - self.fitted
         kish = divide(weights.sum(axis=1) ** 2, squares) - 1
         df = np.maximum(free if design.bounded else np.fmin(free, kish), 1)
@@ -61,8 +69,8 @@ class Linearised:
 
         return replace(
             estimate,
-            heaviest=most(estimate.heaviest, weights.max(axis=1, initial=0)),
-            typical=most(estimate.typical, squares),
+            heaviest=most(estimate.heaviest, heaviest),
+            typical=most(estimate.typical, typical),
             df=-most(-estimate.df, -df),
             free=-most(-estimate.free, -free),
         )

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalclaims.data.arrays import divide, task_means
+from evalclaims.data.arrays import divide
 from evalclaims.data.matrix import Scores
+from evalclaims.stats.label_design import MOST_BARE, LabelDesign
 from evalclaims.stats.linearised import Linearised, Method
 from evalclaims.stats.selection import looks_selected
-from evalclaims.stats.weights import Mix, item_weights
+from evalclaims.stats.weights import Mix, item_weights, task_mix
 
 # A mean and a slope are fitted, so fewer labels than this show no spread.
 LEAST_LABELS = 3
@@ -25,84 +26,54 @@ def with_trust(scores: Scores) -> Scores:
     assert scores.labels is not None
     judge, human = scores.labels.judge, scores.labels.human
     labelled = ~np.isnan(human)
-    each_task = _each_task(scores, labelled)
+    design = LabelDesign.of(scores, item_weights(scores, task_mix(scores, "item")), labelled)
     n, size = labelled.sum(axis=1), (~np.isnan(judge)).sum(axis=1)
 
     def centred(values: np.ndarray) -> np.ndarray:
-        overall = task_means(values, scores.starts[:1])[0]
-        by_task = task_means(values, scores.starts)[0][:, scores.task_of]
-        return values - np.where(each_task[:, None], by_task, overall)
+        known = ~np.isnan(values)
+        return values - divide(design.totals(np.nan_to_num(values)), design.totals(known))
 
     products = centred(human) * centred(np.where(labelled, judge, np.nan))
     covariance = divide(np.nansum(products, axis=1), n, 0)
     variance = divide(np.nansum(centred(judge) ** 2, axis=1), size - 1, 0)
     slope = divide(covariance, np.where(variance > 1e-24, variance, 0), 0)
     trust = np.clip(slope, 0, divide(size, size - n, 0))
-    return replace(
-        scores, labels=replace(scores.labels, trust=trust, selected=looks_selected(scores))
-    )
+    labels = replace(scores.labels, trust=trust, selected=looks_selected(scores), repeats=None)
+    return replace(scores, labels=labels)
 
 
 def _linearise(scores: Scores, mix: Mix) -> Linearised:
     labels = scores.labels
     assert labels is not None and labels.trust is not None and labels.selected is not None
     judge, human = labels.judge, labels.human
-    labelled = ~np.isnan(human)
-    each_task, predicted = _each_task(scores, labelled), labels.trust[:, None] * judge
-    residual = np.nan_to_num(human - predicted)
-    weights = item_weights(replace(scores, values=judge), mix)
-
-    def totals(values: np.ndarray) -> np.ndarray:
-        """For each item, the sum over its task, or else over all tasks."""
-        sums = np.add.reduceat(values, scores.starts, axis=1, dtype=float)
-        return np.where(each_task[:, None], sums[:, scores.task_of], sums.sum(axis=1)[:, None])
-
-    in_sample = totals(weights * labelled)
-    leverage = labelled * divide(totals(weights), in_sample, 0)
-    overall = (weights * leverage * residual).sum(axis=1, keepdims=True)
-    by_task, in_all = _labelled_units(scores, labelled), _units(scores, labelled)
-    units = np.where(each_task[:, None], by_task[:, scores.task_of], in_all[:, None])
-    # Any centre gives the same estimate. One cluster's own mean would hide its error.
-    centre = np.where(units > 1, divide(totals(weights * residual), in_sample, 0), overall)
+    labelled, predicted = ~np.isnan(human), labels.trust[:, None] * judge
+    weights = np.nan_to_num(item_weights(replace(scores, values=judge), mix))
+    design, residual = LabelDesign.of(scores, weights, labelled), np.nan_to_num(human - predicted)
+    leverage, units = design.leverage(), design.of_stratum(design.units, design.all_units)
+    overall = divide((weights * leverage * residual).sum(axis=1), (weights * leverage).sum(axis=1))
+    own = divide(design.totals(weights * residual), design.totals(weights * labelled))
+    # Where there is a label, any centre gives the same estimate. One unit's would hide its error.
+    centre = np.where(units > 1, own, overall[:, None])
     # Residuals around a fitted mean and slope are too small, by a known factor.
-    fitted = 1 + np.where(each_task, np.maximum((by_task > 1).sum(axis=1), 1), 1)
-    free = np.maximum(in_all - fitted, 1)[:, None]
+    fitted = 1 + np.where(design.stratified, np.maximum((design.units > 1).sum(axis=1), 1), 1)
+    free = np.maximum(design.all_units - fitted, 1)[:, None]
     inflation = np.sqrt(divide(units * (free + 1), (units - 1) * free, 1).clip(1))
-    spread = labelled * (1 + (leverage - 1) * inflation) * (residual - centre)
-    enough = labelled.sum(axis=1) >= LEAST_LABELS
+    error = np.where(labelled, residual - centre, 0)
+    values = predicted + centre + (1 + (leverage - 1) * inflation) * error
+    too_few = labelled.sum(axis=1) < LEAST_LABELS
+    selected = labels.selected | (design.uneven & (design.bare > MOST_BARE))
     return Linearised(
-        values=np.where(enough[:, None], predicted + centre + spread, np.nan),
+        values=np.where(too_few[:, None], np.nan, values),
         leverage=leverage,
+        least_weights=np.column_stack(design.unseen()),
         observed=human if labels.binary else np.hstack([human, judge]),
-        largest_error=(labelled * np.abs(residual - centre)).max(axis=1, initial=0),
+        largest_error=np.abs(error).max(axis=1, initial=0),
         # A right-or-wrong item that is misjudged is off by the whole scale.
         errors=(labelled & (human != judge)).sum(axis=1) * (not labels.binary),
         fitted=fitted,
-        doubts=np.select([~enough, labels.selected], [NO_LABELS, NOT_RANDOM], ""),
-        each_task=each_task,
+        doubts=np.select([too_few, selected], [NO_LABELS, NOT_RANDOM], ""),
+        each_task=design.bare == 0,
         method=PREDICTION_POWERED,
-    )
-
-
-def _each_task(scores: Scores, labelled: np.ndarray) -> np.ndarray:
-    """A mask of the systems with enough labels to correct each task by its own."""
-    assert scores.labels is not None
-    tested = task_means(scores.labels.judge, scores.starts)[1] > 0
-    by_task = np.add.reduceat(labelled, scores.starts, axis=1, dtype=float)
-    return np.all((by_task >= 2) | ~tested, axis=1)
-
-
-def _units(scores: Scores, labelled: np.ndarray) -> np.ndarray:
-    """How many clusters, or else items, of each system have a label."""
-    return np.array([len(np.unique(scores.cluster_of[row])) for row in labelled])
-
-
-def _labelled_units(scores: Scores, labelled: np.ndarray) -> np.ndarray:
-    """The same for each system and task."""
-    clusters, tasks = scores.cluster_of.max(initial=0) + 1, len(scores.starts)
-    cell = scores.task_of * clusters + scores.cluster_of
-    return np.array(
-        [np.bincount(np.unique(cell[row]) // clusters, minlength=tasks) for row in labelled]
     )
 
 

@@ -14,7 +14,7 @@ from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import JUDGE_ONLY
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.data.schema import CODINGS
-from evalclaims.errors import InputWarning
+from evalclaims.errors import InputWarning, listing
 from evalclaims.stats import estimates, intervals
 from evalclaims.stats.chance import above_chance_scores
 from evalclaims.stats.estimates import Design, Estimate
@@ -332,7 +332,8 @@ class Sample:
         """A mask of the systems with few marks, all of them high: a rare low one may be unseen."""
         if not self.scale.inferred:
             return np.zeros(len(self.scores.values), bool)
-        return self.ranges.top_marks_only & (self.ranges.scored < FEWEST_TOP_MARKS)
+        marks = self.linear.bearing if self.linear else self.ranges.scored
+        return self.ranges.top_marks_only & (marks < FEWEST_TOP_MARKS)
 
     @property
     def error_unknown(self) -> np.ndarray:
@@ -354,6 +355,16 @@ class Sample:
     def doubts(self) -> np.ndarray:
         """Why a system's score is missing or cannot be trusted, its error apart; else empty."""
         return self.linear.doubts if self.linear else np.full(len(self.scores.values), "")
+
+    @property
+    def doubt_texts(self) -> list[str]:
+        """Each of those reasons once, with the systems that it is about."""
+        names, doubts = self.scores.names, self.doubts
+        return [
+            f"{text} This is about {listing(names[doubts == text])}."
+            for text in pd.unique(doubts)
+            if text
+        ]
 
     def interval_notes(self, low: np.ndarray, too_few: np.ndarray, *sides: np.ndarray) -> pd.Series:
         """Why an interval is missing or doubtful; empty where it is neither."""

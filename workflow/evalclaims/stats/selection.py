@@ -1,7 +1,6 @@
-"""Whether the items with a human label look like a random sample of each task."""
+"""Whether the answers with a human label look like a random sample of each task."""
 
 import numpy as np
-from scipy import special
 
 from evalclaims.data.arrays import divide, task_means
 from evalclaims.data.matrix import Scores
@@ -11,41 +10,28 @@ FALSE_ALARM = 0.001
 
 
 def looks_selected(scores: Scores) -> np.ndarray:
-    """A mask of the systems whose labels follow the judge's score, or leave out a part."""
-    assert scores.labels is not None
-    judge, labelled = scores.labels.judge, ~np.isnan(scores.labels.human)
-    given = np.where(np.isnan(judge), np.nan, labelled)
-    p_values = [_p_follows(scores, given, judge), _p_bare_task(scores, given)]
+    """A mask of the systems whose labels follow the judge's score, between items or within them."""
+    labels = scores.labels
+    assert labels is not None
+    labelled = np.where(np.isnan(labels.judge), np.nan, ~np.isnan(labels.human))
+    p_values = [_p_between_items(scores, labelled, labels.judge)]
+    if labels.repeats:
+        lead, variance = (np.nan_to_num(values * labelled) for values in labels.repeats)
+        p_values.append(_bernstein(lead.sum(axis=1), variance.sum(axis=1), np.abs(lead)))
     return np.min(p_values, axis=0) < FALSE_ALARM / len(p_values)
 
 
-def _p_follows(scores: Scores, labelled: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """A bound on the chance of so strong a link within tasks, by Bernstein's inequality."""
+def _p_between_items(scores: Scores, labelled: np.ndarray, values: np.ndarray) -> np.ndarray:
     rate = task_means(labelled, scores.starts)[0][:, scores.task_of]
     centred = np.nan_to_num(values - task_means(values, scores.starts)[0][:, scores.task_of])
-    link = np.abs(np.nansum(labelled * centred, axis=1))
     terms = np.sqrt(rate * (1 - rate)) * centred
     # People may have been given items, or whole clusters.
     by_cluster = np.array([(np.bincount(scores.cluster_of, row) ** 2).sum() for row in terms])
     variance = np.maximum((terms**2).sum(axis=1), by_cluster)
-    largest = np.abs(centred).max(axis=1)
-    exponent = divide(link**2, 2 * (variance + largest * link / 3), 0)
-    return 2 * np.exp(-exponent)
+    return _bernstein(np.nansum(labelled * centred, axis=1), variance, np.abs(centred))
 
 
-def _p_bare_task(scores: Scores, labelled: np.ndarray) -> np.ndarray:
-    """A bound on the chance that random labels would favour some tasks as much as these do.
-
-    It applies where some task has too few labels to be corrected by itself.
-    """
-    rates, sizes = task_means(labelled, scores.starts)
-    counts = np.rint(rates * sizes)
-    bare = (counts < 2) & (sizes > 0)
-    units = np.array([len(np.unique(scores.cluster_of[row == 1])) for row in labelled])
-    # The divergence of the labels' shares from the items', over the bare tasks and the others.
-    seen = divide((counts * bare).sum(axis=1), counts.sum(axis=1), 0)
-    due = divide((sizes * bare).sum(axis=1), sizes.sum(axis=1), 0)
-    divergence = special.rel_entr(seen, due) + special.rel_entr(1 - seen, 1 - due)
-    # Any so many of the tasks could have been the bare ones.
-    ways = special.binom((sizes > 0).sum(axis=1), bare.sum(axis=1))
-    return np.exp(np.minimum(np.log(ways) - units * np.nan_to_num(divergence, posinf=0), 0))
+def _bernstein(total: np.ndarray, variance: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """A bound on the chance that terms of these sizes, with a mean of 0, add up to so much."""
+    scale = 2 * (variance + sizes.max(axis=1) * np.abs(total) / 3)
+    return 2 * np.exp(-divide(total**2, np.where(scale > 1e-18, scale, 0), 0))

@@ -236,12 +236,7 @@ class Standings:
 
 def doubts_of(sample: Sample) -> list[str]:
     """A warning for each reason that some systems' scores are missing or cannot be trusted."""
-    names, doubts = sample.scores.names, sample.doubts
-    warnings = [
-        f"{text} This is about {listing(names[doubts == text])}."
-        for text in pd.unique(doubts)
-        if text
-    ]
+    names, warnings = sample.scores.names, sample.doubt_texts
     if sample.scores.labels and (partly := sample.by_the_judge().coverage < 1).any():
         warnings.append(
             f"The judge did not score every item of {listing(names[partly])}. Human labels correct "

@@ -27,6 +27,8 @@ def benchmark_column(name: str, evidence: Evidence) -> Column:
         note += "."
     if _above_chance(evidence):
         note += f" {name} is rescaled so that guessing scores 0."
+    if sample.estimated:
+        note = " ".join([note, f"The scores are {sample.estimated}.", *doubts_of(sample)])
     return _column(name, evidence.standings, evidence, evidence.units.lower_is_better, note.strip())
 
 
@@ -68,8 +70,6 @@ def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, no
         mark = marks[at] if standings.sample.ranked[at] else UNTESTED
         doubt = DOUBTFUL if interval and board["too_few"][at] else ""
         cells[models[at]] = Cell(f"{scores[at]:z.{decimals}f}", best[at], mark + doubt, interval)
-    if estimated := standings.sample.estimated:
-        note = " ".join([note, f"The scores are {estimated}.", *doubts_of(standings.sample)])
     if standings.adjustment_doubtful:
         note += f" With so few tasks, the tests in {name} may be too sure."
     is_tested = bool(tested.any()) or len(cells) == best.sum()
