@@ -78,7 +78,7 @@ def test_only_means_have_sample_rows(tmp_path):
     log["configs"]["t"]["metric_list"] = [
         {"metric": m, "aggregation": "def f"} for m in ("own", "x")
     ]
-    sample = lm_sample(0, perplexity=-2, f1=[1, 1], own=0.5, x=0.5)
+    sample = lm_sample(0, perplexity=-2, f1=[[1, 2], [1]], own=0.5, x=0.5)
     save(tmp_path / f"samples_t_{FIRST}.jsonl", [sample])
     rows, notes, _ = read(save(tmp_path / f"results_{FIRST}.json", log))
     assert means(rows, "metric") == {"own": 0.5}

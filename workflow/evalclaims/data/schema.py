@@ -6,7 +6,18 @@ TEXT = (*KEY, "group", "cluster", "flaw", "label", "prediction", "question", "fa
 USAGE = ("cost", "latency", "input_tokens", "output_tokens")
 # The grader's score, and what a person gave the same answer. They share a scale and a direction.
 SCORES = ("score", "human_score")
-NUMBERS = (*SCORES, "n_choices", "nll", "n", "stderr", "spread", "size", "has_image", *USAGE)
+NUMBERS = (
+    *SCORES,
+    "probability",
+    "n_choices",
+    "nll",
+    "n",
+    "stderr",
+    "spread",
+    "size",
+    "has_image",
+    *USAGE,
+)
 FACTOR_PREFIX = "factor_"
 # What it takes to state a pipeline in full.
 CARD_PARTS = ("prompt", "shots", "tools", "decoding", "extraction", "judge")

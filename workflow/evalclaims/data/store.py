@@ -30,8 +30,9 @@ def write_table(
     bare.attrs = {}
     arrow = pa.Table.from_pandas(bare, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record)}
-    # So that pandas.read_parquet too keeps the direction, and the options that were stated.
-    if marks := {key: record[key] for key in ("lower_is_better", "settled") if record.get(key)}:
+    # So that pandas.read_parquet too keeps the direction, the statistic and the stated options.
+    kept = ("lower_is_better", "settled", "statistic")
+    if marks := {key: record[key] for key in kept if record.get(key)}:
         metadata[PANDAS_KEY] = json.dumps(marks)
     with replacing(path) as scratch:
         pq.write_table(
@@ -68,12 +69,12 @@ def _negated_by_release(record: Mapping[str, Any]) -> bool:
     return len(sources) < 2 or all(source.get("lower_is_better") for source in sources)
 
 
-def holds_negated_scores(path: Path) -> bool:
-    """Whether a Parquet file holds what `read` made of scores of which lower is better."""
+def stored_attrs(path: Path) -> dict[str, Any]:
+    """What `read` said of the table in a Parquet file, whether we wrote it or pandas did."""
     with _stored(path) as file:
         schema = file.schema_arrow
         attrs = json.loads((schema.metadata or {}).get(PANDAS_KEY, "{}"))
-        return bool((attrs | stored_record(schema, path)).get("lower_is_better"))
+        return dict(attrs | stored_record(schema, path))
 
 
 def read_record(path: str | Path) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import pandas as pd
 from evalclaims.data.codes import encode
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.notes import Notes
+from evalclaims.sources.statistic import with_statistic
 
 
 def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.DataFrame:
@@ -14,6 +15,8 @@ def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.Data
         if threshold is not None:
             raise InputError("the table has scores already", "Remove the option", file, "threshold")
         return rows
+    if "prediction" not in rows:
+        return _scored_by_probability(rows, threshold, notes)
     if threshold is not None:
         rows = _classified(rows, threshold, notes)
     # Each distinct pair is compared once.
@@ -26,7 +29,8 @@ def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.Data
             raise InputError(
                 f"predictions such as {answer[codes[between.argmax()]]:.3g} are probabilities, "
                 "not labels",
-                "Set threshold=0.5 to count those from 0.5 up as the label 1, or give a `score`",
+                "Set threshold=0.5 to count those from 0.5 up as the label 1, or give a `score`. "
+                "For AUC, set columns={'probability': ...} to their column",
                 file,
             )
     right = (label == prediction) | (gold == answer)
@@ -47,6 +51,25 @@ def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.Data
     return rows.assign(score=right.astype(float).where(label.notna()).to_numpy()[codes])
 
 
+def _scored_by_probability(
+    rows: pd.DataFrame, threshold: float | None, notes: Notes
+) -> pd.DataFrame:
+    """Without a threshold the statistic is AUC, and a cut at 0.5 only gives each row a score."""
+    probability = rows["probability"]
+    if threshold is None:
+        notes.note("With probabilities and no `threshold`, the statistic is AUC.")
+        if not probability.dropna().between(0, 1).all():
+            notes.warn(
+                "`probability` has values outside 0 to 1. AUC needs only their order; for any "
+                "other statistic set `threshold`, since they are now cut at 0.5."
+            )
+        rows, threshold = with_statistic(rows, "auc"), 0.5
+    rows = scored(
+        rows.assign(prediction=_predicted(rows, probability, threshold, notes)), None, notes
+    )
+    return rows.assign(score=rows["score"].where(probability.notna()))
+
+
 def _as_number(answers: pd.Series) -> pd.Series:
     """True is 1 and false is 0. Other text is NaN."""
     text = answers.astype("str").str.casefold().replace({"true": "1", "false": "0"})
@@ -54,19 +77,27 @@ def _as_number(answers: pd.Series) -> pd.Series:
 
 
 def _classified(rows: pd.DataFrame, threshold: float, notes: Notes) -> pd.DataFrame:
-    """Replace each probability with the label that it predicts."""
-    file, labels = rows["@file"].iloc[0], pd.Series(rows["label"].dropna().unique())
-    if not _as_number(labels).isin([0, 1]).all():
-        raise InputError(
-            f"the labels are {listing(labels, 4)}, and a threshold needs 0 and 1",
-            "Say which is which with aliases={'label': {...: '0', ...: '1'}}",
-            file,
-        )
+    """Replace each probability with the label that it predicts, and keep it as `probability`."""
     answer = _as_number(rows["prediction"])
+    predicted = _predicted(rows, answer, threshold, notes)
     if (text := answer.isna() & rows["prediction"].notna()).any():
         cause = f"the prediction {rows['prediction'][text].iloc[0]!r} is no number"
+        file = rows["@file"].iloc[0]
         raise InputError(cause, "Correct it, or leave it empty", file, f"row {text.idxmax()}")
+    return rows.assign(prediction=predicted, probability=rows.get("probability", answer))
+
+
+def _predicted(
+    rows: pd.DataFrame, probability: pd.Series, threshold: float, notes: Notes
+) -> pd.Categorical:
+    labels = pd.Series(rows["label"].dropna().unique())
+    if not _as_number(labels).isin([0, 1]).all():
+        raise InputError(
+            f"the labels are {listing(labels, 4)}, and probabilities need the labels 0 and 1",
+            "Say which is which with aliases={'label': {...: '0', ...: '1'}}",
+            rows["@file"].iloc[0],
+        )
     names = {0: "0", 1: "1"} | dict(zip(_as_number(labels), labels, strict=True))
-    predicted = (answer >= threshold).map({False: names[0], True: names[1]}).where(answer.notna())
+    predicted = (probability >= threshold).map({False: names[0], True: names[1]})
     notes.note(f"Predictions from {threshold:g} up count as {names[1]!r}.")
-    return rows.assign(prediction=pd.Categorical(predicted.astype("str")))
+    return pd.Categorical(predicted.where(probability.notna()).astype("str"))

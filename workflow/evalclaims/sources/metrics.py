@@ -10,6 +10,7 @@ from evalclaims.errors import InputError, listing, require_known, suggestion
 from evalclaims.sources.default_metric import default_metric
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions, matching
+from evalclaims.sources.statistic import STATISTIC, run_value, statistics_of
 
 # Logs round the scores they state, some to four decimals.
 STATED_TOLERANCE = 1e-4
@@ -87,6 +88,8 @@ def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.Data
     is_sample = rows["item"].notna() if "item" in rows else pd.Series(False, rows.index)
     if level == "item" and not is_sample.any():
         raise InputError("the data have no items", "Remove the option", place="level")
+    if level != "task" and len(statistics_of(rows)) > 1:
+        level = _level_of_unlike_statistics(rows[is_sample], level, notes)
     if not is_sample.any() or (is_sample.all() and level != "task"):
         return rows
     key = present(rows, ("model", "pipeline", "replicate", "split", "task"))
@@ -102,6 +105,9 @@ def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.Data
         stated_n=stated.reindex(columns=["run", "n"]).groupby("run")["n"].max(),
         name=system_names(runs) + (" on " + runs["task"] if "task" in runs else ""),
     )
+    if STATISTIC in samples:
+        for run, own in samples[samples[STATISTIC].notna()].groupby("run"):
+            runs.loc[run, ["recomputed", "stderr"]] = run_value(own), np.nan
     _check_stated(runs, notes)
     lacking = runs.loc[runs["n"].isna() & runs["stated"].notna(), "name"]
     if level == "item" or (level is None and lacking.empty):
@@ -121,10 +127,26 @@ def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.Data
     for name in present(samples, USAGE):
         summary[name] = samples.groupby("run")[name].mean()[summary["run"]].to_numpy()
     of_items = ["item", "label", "prediction", "question", "cluster", "flaw", "nll", "n_choices"]
+    of_items += ["probability", STATISTIC]
     if present(samples, ["human_score"]):
         notes.warn("`human_score` is left out, since the results are read as one score per task.")
         of_items.append("human_score")
     return pd.concat([stated, summary]).drop(columns=["run", *of_items], errors="ignore")
+
+
+def _level_of_unlike_statistics(samples: pd.DataFrame, level: str | None, notes: Notes) -> str:
+    """Items are scored by one statistic, so tasks that need several have one score each."""
+    named = samples[STATISTIC].astype("str").fillna("mean")
+    owners = samples["task" if present(samples, ["task"]) else "model"].groupby(named.to_numpy())
+    needs = "; ".join(f"{name} for {listing(own.unique(), 3)}" for name, own in owners)
+    remedy = "Choose those of one statistic with `tasks` or `models`"
+    if level == "item" or "auc" in set(named):
+        raise InputError(f"the items need different statistics ({needs})", remedy)
+    notes.warn(
+        f"Read as one score per task, since the items need different statistics ({needs}). "
+        f"{remedy} to keep the items."
+    )
+    return "task"
 
 
 def _check_stated(runs: pd.DataFrame, notes: Notes) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,13 @@ from evalclaims.config.strict import validated
 from evalclaims.data import table
 from evalclaims.data.codes import constant, distinct, encode, stack
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, SCORES, TEXT
-from evalclaims.data.store import holds_negated_scores
+from evalclaims.data.store import stored_attrs
 from evalclaims.errors import InputError, InputWarning, NotResultsError, listing
 from evalclaims.sources import human_scores
 from evalclaims.sources.annotations import Annotations, is_raw
 from evalclaims.sources.answers import scored
 from evalclaims.sources.checks import check_results
+from evalclaims.sources.classes import one_spelling
 from evalclaims.sources.direction import MEASURE, all_negated, orient
 from evalclaims.sources.flaw_names import flaw_kinds
 from evalclaims.sources.logs.detect import companions, read_logs
@@ -29,6 +30,7 @@ from evalclaims.sources.options import ReadOptions, Source
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.scales import DIVISOR, MIXED, check_one_scale, rescale, without_failures
 from evalclaims.sources.selection import grouped, selected
+from evalclaims.sources.statistic import STATISTIC, statistics_of, with_statistic
 from evalclaims.sources.tables import cells
 from evalclaims.sources.tables.rows import filtered, read_rows
 
@@ -51,6 +53,7 @@ def read(
     `annotations` are files, or a DataFrame, from which `human_score` and `flaw` are joined.
     `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
     If `attrs["lower_is_better"]`, the scores are negated.
+    `attrs["statistic"]` is set where the source's metric is no mean of `score`, such as "f1".
     A long `question` becomes a hash; `keep_questions` adds its words as the column `asked`.
     """
     if isinstance(path, pd.DataFrame):
@@ -117,11 +120,17 @@ def read_frame(
     )
     notes = Notes(questions={} if keep_questions else None)
     rows = scored(_tidy(read_rows(frame, options, notes), options, notes), options.threshold, notes)
-    if frame.attrs.get("lower_is_better"):
-        rows["@negated"] = True
+    rows = _as_read_before(rows, frame.attrs)
     results = _results(_with_options(rows, options, notes), [options], [], notes, annotations)
     keep_earlier_notes(frame, results)
     return results
+
+
+def _as_read_before(rows: pd.DataFrame, attrs: Mapping[str, Any]) -> pd.DataFrame:
+    """A table that is read again keeps its direction and its statistic."""
+    if attrs.get("lower_is_better"):
+        rows["@negated"] = True
+    return with_statistic(rows, attrs.get("statistic") if "label" in rows else None)
 
 
 def _settled(sources: Sequence[ReadOptions], negated: bool) -> dict[str, Any]:
@@ -146,7 +155,7 @@ def _results(
     check: bool = True,
 ) -> pd.DataFrame:
     """Check the rows of all sources together, and keep the columns of the results table."""
-    rows = choose_level(rows, None, notes)
+    rows = one_spelling(choose_level(rows, None, notes), notes)
     _check_rows(rows)
     if any(source.scale is None for source in sources):
         check_one_scale(rows, notes)
@@ -176,6 +185,8 @@ def _results(
     }
     if not negated and "@negated" in rows and "task" in results:
         results.attrs["negated_tasks"] = distinct(rows["task"][rows["@negated"].eq(True)])
+    if (statistic := statistics_of(rows)[0]) != "mean":
+        results.attrs["statistic"] = statistic
     if notes.unchosen_models:
         results.attrs["unchosen_models"] = len(notes.unchosen_models)
     if settled := _settled(sources, negated):
@@ -210,8 +221,8 @@ def _read_source(source: Source, files: list[Path], notes: Notes) -> pd.DataFram
                     raise
                 notes.warn(f"Left out {file.name}: {error.cause}.")
                 continue
-            if file.suffix.lower() in (".parquet", ".pq") and holds_negated_scores(file):
-                rows["@negated"] = True
+            if file.suffix.lower() in (".parquet", ".pq"):
+                rows = _as_read_before(rows, stored_attrs(file))
             parts.append(scored(_tidy(rows, source, notes), source.threshold, notes))
     if not parts:
         raise InputError("it holds no table or log", "Name a file to have it read", source.path[0])
@@ -267,7 +278,9 @@ def _check_rows(rows: pd.DataFrame) -> None:
         try:
             table.check_columns(part)
             table.check_key(
-                part.drop(columns=["@%", "@negated", MEASURE, DIVISOR, MIXED], errors="ignore")
+                part.drop(
+                    columns=["@%", "@negated", MEASURE, DIVISOR, MIXED, STATISTIC], errors="ignore"
+                )
             )
         except InputError as error:
             files = part["@file"].unique()

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evalclaims.errors import InputError
+from evalclaims.sources.logs import class_pairs
 from evalclaims.sources.logs.runs import (
     Row,
     best,
@@ -45,10 +46,15 @@ def sample_rows(
     path: Path, aggregations: Row, splits: object, stated: list[Row], notes: Notes
 ) -> list[Row]:
     samples, values = [], []
+    pairs = defaultdict(list)
     for index, record in enumerate(_records(path), 1):
         with expecting(HARNESS, path, f"row {index}"):
             samples.append(_sample(record, notes) | {"@file": str(path)})
-            values.append({name: number(value) for name, value in _metrics(record).items()})
+            metrics = _metrics(record)
+            values.append({name: number(value) for name, value in metrics.items()})
+            for name, value in metrics.items():
+                if pair := class_pairs.class_pair(value):
+                    pairs[name].append(pair)
     _name_items(samples, splits, notes)
     by_metric: dict[str, list[Row]] = defaultdict(list)
     for row, own_values in zip(samples, values, strict=True):
@@ -58,7 +64,11 @@ def sample_rows(
     rows: list[Row] = []
     for metric, own in by_metric.items():
         scores = [row["score"] for row in own]
-        if None in scores:
+        # lighteval's F1 of two classes is that of the better class, and not of the class 1.
+        names = [name for name in class_pairs.named_statistics(metric) if name != "f1"]
+        if names and len(pairs[metric]) == len(own):
+            rows += class_pairs.with_pairs(own, pairs[metric], names, totals.get(metric), notes)
+        elif None in scores:
             notes.note(stated_only(metric, "its values per sample are not numbers"))
         elif aggregations.get(metric) in (None, "mean") or is_mean(scores, totals.get(metric)):
             keep_answers_that_agree(own)

@@ -9,6 +9,7 @@ from typing import Any
 
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.files import head, json_lines
+from evalclaims.sources.logs import class_pairs
 from evalclaims.sources.logs.runs import (
     Row,
     answer_text,
@@ -40,6 +41,7 @@ class _Sample:
     filter: str | None
     scores: dict[str, float | None]
     question: str | None
+    pairs: dict[str, class_pairs.Pair]  # for metrics such as F1
     n_choices: int | None = None
     label: str | None = None
     # A generated answer, or the choice that each metric picks.
@@ -61,7 +63,14 @@ def sample_rows(path: Path, config: dict[str, Any], stated: list[Row], notes: No
     for name, own in _by_filter(samples, path).items():
         for metric in dict.fromkeys(metric for sample in own for metric in sample.scores):
             scores = [sample.scores[metric] for sample in own if metric in sample.scores]
-            if why := _why_not_mean(metric, scores, config, totals.get((name, metric))):
+            total = totals.get((name, metric))
+            names = class_pairs.named_statistics(metric, _aggregation(metric, config))
+            if names and all(metric in sample.pairs for sample in own):
+                pairs = [sample.pairs[metric] for sample in own]
+                rows += class_pairs.with_pairs(
+                    _rows(own, name, metric, path), pairs, names, total, notes
+                )
+            elif why := _why_not_mean(metric, scores, config, total):
                 notes.note(stated_only(metric, why))
             else:
                 rows += _rows(own, name, metric, path)
@@ -83,6 +92,7 @@ def _sample(record: dict[str, Any], place: str, config: dict[str, Any], notes: N
         str(record["filter"]) if record.get("filter") else None,
         {name: number(record[name]) for name in metrics if name != "bypass"},
         _question(record.get("doc"), notes),
+        {name: pair for name in metrics if (pair := class_pairs.class_pair(record.get(name)))},
     )
     responses = record.get("filtered_resps") or []
     if len(responses) > 1 and all(isinstance(one, list) and len(one) == 2 for one in responses):
@@ -182,16 +192,21 @@ def _by_filter(samples: list[_Sample], path: Path) -> dict[str, list[_Sample]]:
     return {name: list(own.values()) for name, own in by_item.items()}
 
 
+def _aggregation(metric: str, config: dict[str, Any]) -> object:
+    listed = [one for one in config.get("metric_list") or [] if one.get("metric") == metric]
+    return listed[0].get("aggregation") if listed else None
+
+
 def _why_not_mean(
     metric: str, scores: list[float | None], config: dict[str, Any], stated: float | None
 ) -> str | None:
     numbers = [score for score in scores if score is not None]
     if len(numbers) < len(scores):
         return "its values per sample are not numbers"
-    listed = [one for one in config.get("metric_list") or [] if one.get("metric") == metric]
-    aggregation = listed[0].get("aggregation") if listed else None
     # Under the name "perplexity", a sample holds its log-likelihood.
-    aggregation = aggregation or ("perplexity" if metric == "perplexity" else "mean")
+    aggregation = _aggregation(metric, config) or (
+        "perplexity" if metric == "perplexity" else "mean"
+    )
     # A task's own function may be a mean under another name.
     if aggregation in ("mean", "nanmean") or (aggregation != "median" and is_mean(numbers, stated)):
         return None
@@ -217,6 +232,6 @@ def _rows(samples: list[_Sample], name: str, metric: str, path: Path) -> list[Ro
             if metric == "exact_match" and row["score"] == 1:
                 row["prediction"] = sample.label
         rows.append(row)
-    if any(sample.n_choices for sample in samples):
+    if any(sample.n_choices and metric not in sample.pairs for sample in samples):
         keep_answers_that_agree(rows)
     return rows

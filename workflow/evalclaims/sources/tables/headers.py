@@ -16,6 +16,7 @@ _USUAL = {
     "repeat": "epoch trial attempt",
     "label": "gold target answer ground_truth groundtruth gold_answer correct_answer y_true",
     "prediction": "pred predicted predicted_answer model_answer y_pred",
+    "probability": "prob proba y_prob y_proba y_score",
     "question": "question_text question_hash question_sha1",
     "stderr": "se std_err standard_error",
     "n": "n_items n_samples num_samples",
@@ -78,6 +79,9 @@ def recognise(columns: list[str], options: ReadOptions) -> dict[str, list[str]]:
             )
         if len(matches) == 1:
             found[ours] = matches
+    # Without labels, "probability" is more likely a task, as in a test of mathematics.
+    if "label" not in found and "probability" not in options.columns:
+        found.pop("probability", None)
     # Without tasks, a `benchmark` column names the tasks. A `group` stays a group.
     settled = "task" in {*found, *options.constants} or "group" in options.columns
     if not settled and "group" in found and plain(found["group"][0]) != "group":

@@ -85,7 +85,7 @@ def _require_results(grid: pd.DataFrame, options: ReadOptions) -> None:
 def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     _require_results(grid, options)
     mapped = recognise(list(grid.columns), options)
-    for ours in {"size", *USAGE} & mapped.keys() - options.columns.keys():
+    for ours in {"size", "probability", *USAGE} & mapped.keys() - options.columns.keys():
         if not _all_numbers(grid[mapped[ours][0]], options):
             del mapped[ours]  # "7B" or "free": a description, and no ranking needs it
     if not {"model", "task", "item", "question"} & {*mapped, *options.constants}:
@@ -95,7 +95,7 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
         raise InputError("it holds pairwise votes", "Read it with `kind: votes` or read_votes")
     across, scored = _layout(grid, mapped, options, notes)
     # Beside a column for each model, one cost cannot be every model's.
-    for ours in ("score", *(USAGE if across == "model" else ())):
+    for ours in ("score", *((*USAGE, "probability") if across == "model" else ())):
         mapped.pop(ours, None)
     mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
     if across == "model" and "human_score" in mapped:
@@ -225,7 +225,7 @@ def _layout(
         if not {"task", "item", "metric", "question"} & has:
             _refuse_rival_scores(grid, [name for name in free if name not in named], scored)
         return (None, scored[:1]) if "score" in mapped or "metric" in has else ("metric", scored)
-    if {"successes", "trials"} <= has or {"label", "prediction"} <= has:
+    if {"successes", "trials"} <= has or ("label" in has and {"prediction", "probability"} & has):
         return None, []
     if "model" in has and not {"task", "item"} & mapped.keys() and "task" not in has:
         tasks = _wide(grid, free, options, "tasks", notes)

@@ -74,7 +74,8 @@ def _column(chunks: list[pa.Array]) -> Any:
 def check_score_count(grid: pd.DataFrame, path: Path, options: ReadOptions) -> None:
     """Each cell of a wide table becomes a row, so it takes far more memory than in a long one."""
     names = {*options.columns, *map(plain, grid.columns)}
-    is_long = options.metric or names & {*METRICS, "prediction", *USUAL["prediction"]}
+    answers = {"prediction", *USUAL["prediction"], "probability", *USUAL["probability"]}
+    is_long = options.metric or names & {*METRICS, *answers}
     if (len(grid) if is_long else grid.size) > MOST_SCORES:
         raise InputError(
             f"it has over {MOST_SCORES:,} scores", "Save it as Parquet, a row for each score", path
