@@ -55,6 +55,11 @@ scoring:
   split: null
   # A model with scores on less of the benchmark than this is not ranked.
   min_coverage: 0.9
+  # mean, pass@5, pass^5 (or any other number), f1, macro_f1, balanced_accuracy, mcc or auc.
+  # null: the mean of `score`, unless a harness's log names another.
+  statistic: null
+  # The class that f1 and auc are about. null: 1 or true.
+  positive: null
 
 ranking:
   confidence: 0.95

@@ -12,7 +12,7 @@ from evalclaims.data.table import present
 from evalclaims.declarations import Step, Tables
 from evalclaims.errors import require_known
 from evalclaims.evidence import Evidence
-from evalclaims.steps import FIGURES, function_of
+from evalclaims.steps import FIGURES, function_of, owner_of
 
 # The tables that follow `above_chance`, on whose scale higher is always better.
 _RANKED = (
@@ -67,7 +67,11 @@ class Computation:
 
     def _run(self, step: Step) -> Tables:
         needed = [self.table(name) for name in step.needs if name != "results"]
-        made = function_of(step)(self._evidence, *needed)
+        if reason := self._unfit_statistic(step):
+            facts = Facts(skipped=reason, other_statistic=True)
+            made = [facts.onto(pd.DataFrame()) for _ in step.tables]
+        else:
+            made = function_of(step)(self._evidence, *needed)
         tables = [made] if isinstance(made, pd.DataFrame) else made
         settings = self.settings.model_dump(include={*step.settings}, exclude_none=True)
         recorded = {
@@ -76,13 +80,24 @@ class Computation:
         }
         negated = any(self.table(name).attrs.get("lower_is_better") for name in step.needs)
         for name, table in recorded.items():
-            if not step.corrected and any(map(self._has_labels, step.needs)):
+            if owner_of(step).works_on != "estimates" and any(map(self._has_labels, step.needs)):
                 table.attrs["judge_only"] = True
             if self.settings.ranking.above_chance and name in _RANKED:
                 table.attrs["above_chance"] = True
             elif negated and name != "claims":  # claims are in the user's direction
                 table.attrs["lower_is_better"] = True
         return recorded
+
+    def _unfit_statistic(self, step: Step) -> str | None:
+        """Why the step cannot use the benchmark's statistic, if so."""
+        if "results" not in step.needs:
+            facts = [Facts.of(self.table(name)) for name in step.needs]
+            return next((one.skipped for one in facts if one.other_statistic), None)
+        statistic, works_on = self._evidence.statistic, owner_of(step).works_on
+        if not statistic or works_on == "estimates" or (works_on == "means" and statistic.is_mean):
+            return None
+        needs = "a mean of items" if works_on == "means" else "the plain mean of `score`"
+        return f"It needs {needs}, and the scores are {statistic.text}."
 
     def _has_labels(self, name: str) -> bool:
         table = self.table(name)

@@ -5,7 +5,7 @@ A declaration names its functions and does not import them, so listing the steps
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from evalclaims.config.strict import Strict
 
@@ -37,8 +37,6 @@ class Step:
     needs: tuple[str, ...] = ("results",)
     # Whether a benchmark gets it unasked. Its tables are targets either way.
     wanted: Callable[[Any], bool] = _FOR_USERS
-    # Whether it uses human labels. If not, its tables say that they are about the judge's scores.
-    corrected: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,10 @@ class Figure:
     why_not: Callable[[Tables], str | None] | None = None
 
     def reason_to_skip(self, tables: Tables) -> str | None:
-        return self.why_not(tables) if self.why_not else tables[self.tables[0]].attrs.get("skipped")
+        facts = tables[self.tables[0]].attrs
+        if self.why_not and not facts.get("other_statistic"):
+            return self.why_not(tables)
+        return facts.get("skipped")
 
 
 @dataclass(frozen=True)
@@ -70,3 +71,10 @@ class Analysis:
     section_table: str | None = None
     # For an analysis that runs only on request: its title, and how to ask for it.
     on_request: tuple[str, str] | None = None
+    # The rows' own "scores"; "means" of items, such as pass@k too; or any "estimates", such as F1.
+    # It is skipped under a statistic that it cannot use. Only the last uses human labels.
+    works_on: Literal["scores", "means", "estimates"] = "scores"
+
+    @property
+    def title(self) -> str:
+        return self.package.rpartition(".")[2].replace("_", " ").capitalize()

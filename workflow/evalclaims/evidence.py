@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.config.benchmark import Benchmark
+from evalclaims.data.answers import with_score
 from evalclaims.data.cells import Cells, locate
 from evalclaims.data.matrix import Scores, from_cells, score_matrix
+from evalclaims.data.statistic import Statistic
 from evalclaims.data.table import has_split, numbers, present
 from evalclaims.stats.label_flips import LabelFlips, label_flips_of
 from evalclaims.stats.sampling import Sample
@@ -32,11 +34,16 @@ class Evidence:
 
     @cached_property
     def cells(self) -> Cells:
-        return locate(self.results, self.settings.scoring.split)
+        return locate(with_score(self.results, self.statistic), self.settings.scoring.split)
+
+    @cached_property
+    def statistic(self) -> Statistic | None:
+        scoring = self.settings.scoring
+        return Statistic.of(scoring.statistic, scoring.positive, self.results.attrs)
 
     @cached_property
     def scores(self) -> Scores:
-        return from_cells(self.cells)
+        return from_cells(self.cells, self.statistic)
 
     @cached_property
     def all_items(self) -> Sample:
@@ -58,7 +65,7 @@ class Evidence:
 
     @cached_property
     def corrected(self) -> Sample:
-        """Like `all_items`, but about what people would have said, if they labelled some items."""
+        """Like `all_items`, but about the statistic asked for, or what people would have said."""
         return self.all_items.corrected()
 
     @cached_property
@@ -106,8 +113,8 @@ class Evidence:
 
     @cached_property
     def label_flips(self) -> LabelFlips | None:
-        """None unless scores are right or wrong."""
-        return label_flips_of(self.cells) if self.cells.binary else None
+        """None unless the score is the share of right answers."""
+        return label_flips_of(self.cells) if self.cells.binary and not self.statistic else None
 
     def reweighted(self, weighting: Weighting) -> "Evidence":
         """The same results under another weighting."""

@@ -28,10 +28,13 @@ STEPS: dict[str, Step] = {step.name: step for one in ANALYSES for step in one.st
 FIGURES: dict[str, Figure] = {figure.name: figure for one in ANALYSES for figure in one.figures}
 
 
+def owner_of(part: Step | Figure) -> Analysis:
+    return next(one for one in ANALYSES if part in (*one.steps, *one.figures))
+
+
 def module_of(part: Step | Figure) -> str:
     """The module that holds the function of a step or a figure."""
-    owner = next(one for one in ANALYSES if part in (*one.steps, *one.figures))
-    return f"{owner.package}.{'steps' if isinstance(part, Step) else 'figures'}"
+    return f"{owner_of(part).package}.{'steps' if isinstance(part, Step) else 'figures'}"
 
 
 def function_of(part: Step | Figure) -> Callable[..., Any]:

@@ -10,7 +10,6 @@ ANALYSIS = Analysis(
             tables=("claims",),
             settings=("scoring", "ranking", "tolerances", "pipelines", "claims"),
             wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
-            corrected=True,
         ),
         Step(
             "prove_leads",
@@ -18,7 +17,7 @@ ANALYSIS = Analysis(
             settings=("scoring", "ranking", "tolerances", "pipelines"),
             needs=("results", "pairs"),
             wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
-            corrected=True,
         ),
     ),
+    works_on="estimates",
 )

@@ -59,7 +59,7 @@ def _contamination_needed(judgement: Judgement) -> float:
     """The share of training items in the test at which Proposition 4 gives the threshold."""
     train, contrast = judgement.evidence.training_scores, judgement.headline
     claim = judgement.claim
-    plain = not (contrast.above_chance or contrast.sample.linear or claim.tasks or claim.per)
+    plain = not (contrast.above_chance or contrast.sample.estimated or claim.tasks or claim.per)
     if train is None or contrast.sign < 0 or not plain:
         return np.nan
     on_train = weighted_scores(train, task_mix(train))[train.names == contrast.names[0]]

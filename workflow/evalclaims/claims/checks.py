@@ -10,10 +10,12 @@ from evalclaims.claims import task_mix
 from evalclaims.claims.contrast import Contrast, Slack, Tails, known_ends
 from evalclaims.claims.kinds import Statement
 from evalclaims.config.claim import Tolerances
+from evalclaims.stats.sample_words import doubt_texts
 
 FLIPS, LEAK, MIX = "label flips", "unflagged flaws", "task mix"
 FLAGGED, MISSING = "flagged flaws", "missing items"
 PIPELINE, MODEL = "another pipeline", "another model"
+NEEDS_A_MEAN = "it needs a score that is a mean of items"
 
 
 class Outcome(IntEnum):
@@ -54,7 +56,7 @@ def _worst(checks: Sequence[Check]) -> Check:
 
 
 def _measured(name: str, contrast: Contrast, slack: Slack, lacking: str = "") -> Check:
-    if doubts := contrast.sample.doubt_texts:
+    if doubts := doubt_texts(contrast.sample):
         return Check(name, Outcome.NOT_MADE, _as_clause(doubts[0]), contrast, slack)
     if np.isnan(slack.low):
         reason = lacking or "the data give no interval for it"
@@ -80,6 +82,8 @@ def _label_flips(contrast: Contrast, _: Statement, tolerances: Tolerances, tails
 def _leak(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: Tails) -> Check:
     if tolerances.flawed_fraction == 0:
         return Check(LEAK, Outcome.SKIPPED, "its tolerance is 0")
+    if not contrast.sample.is_mean:
+        return Check(LEAK, Outcome.SKIPPED, NEEDS_A_MEAN)
     left = (
         after_leak(contrast, slack, tolerances.flawed_fraction) for slack in contrast.slack(tails)
     )
@@ -90,6 +94,8 @@ def after_leak(contrast: Contrast, slack: float, share: float) -> float:
     """What is left of a slack if a share of the items gave the claim all that an item can."""
     sample = contrast.measured
     ends = known_ends(sample)
+    if not sample.is_mean:
+        return np.nan
     if ends is None:
         seen = sample.scores.values[~np.isnan(sample.scores.values)]
         if not (sample.scores.has_items and len(seen)):
@@ -124,6 +130,8 @@ def _flagged(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> 
 def _missing(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> Check:
     if contrast.complete:
         return Check(MISSING, Outcome.SKIPPED, "none is missing")
+    if not contrast.sample.is_mean:
+        return Check(MISSING, Outcome.NOT_MADE, NEEDS_A_MEAN)
     if known_ends(contrast.sample) is None:
         return Check(MISSING, Outcome.NOT_MADE, "the scale has no ends to bound a missing score")
     return _measured(MISSING, contrast, contrast.filled(contrast.sign).slack(tails))

@@ -125,7 +125,7 @@ class Contrast:
         sample = self.sample
         if sample.ranked[0] and sample.scores.by_task[1].all():
             return [self.measured]
-        if known_ends(sample) is None or np.isnan(self.value):
+        if known_ends(sample) is None or not sample.is_mean or np.isnan(self.value):
             return []
         return [self.filled(1).measured, self.filled(-1).measured]
 

@@ -186,7 +186,7 @@ def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
 
 def _after_flip(evidence: Evidence, sample: Sample, rows: np.ndarray) -> np.ndarray | None:
     ends, flips = known_ends(sample), evidence.label_flips
-    if sample.linear:
+    if sample.estimated:
         return None
     if ends and flips:
         return ends[0] + (ends[1] - ends[0]) * (flips.wrong[rows] / (flips.classes - 1))

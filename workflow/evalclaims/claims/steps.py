@@ -76,8 +76,9 @@ def verdicts(
     for key in settings:
         require_known(key, _SETTINGS, "setting", "verdicts")
     given = {"claims": claims or [], "weighting": weighting, **settings}
-    table = judge_claims(Evidence(load_benchmark(given, "verdicts"), lambda: results))
-    for text in Facts.of(table).warnings:
+    evidence = Evidence(load_benchmark(given, "verdicts"), lambda: results)
+    table = judge_claims(evidence)
+    for text in (*evidence.scores.warnings, *Facts.of(table).warnings):
         warnings.warn(text, InputWarning, stacklevel=2)
     return table
 

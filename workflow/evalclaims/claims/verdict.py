@@ -13,6 +13,7 @@ from evalclaims.claims.systems import pipelines_of, system_name
 from evalclaims.config.claim import Claim
 from evalclaims.evidence import Evidence
 from evalclaims.stats.multiplicity import holm
+from evalclaims.stats.sample_words import doubt_texts
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Judgement:
     def doubt(self) -> str:
         """Why its interval cannot be relied on; empty if it can."""
         contrasts = self.statement.contrasts
-        doubts = [text for one in contrasts for text in one.sample.doubt_texts]
+        doubts = [text for one in contrasts for text in doubt_texts(one.sample)]
         if not doubts and any(one.too_few for one in contrasts):
             return "The data are too few to rely on the interval."
         return doubts[0] if doubts else ""

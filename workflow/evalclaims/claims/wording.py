@@ -139,8 +139,8 @@ def _placed(judgement: Judgement, text: str) -> str:
         places.append(
             f"on the {'model' if count == 1 else f'{count:,} models'} that {how} under both"
         )
-    if contrast.sample.scores.labels:
-        places.append("corrected by human labels")
+    if estimated := contrast.sample.estimated:
+        places.append(f"by {estimated}" if contrast.sample.scores.statistic else estimated)
     if judgement.claim.weighting:
         places.append("under the claim's task mix")
     if not contrast.complete and not np.isnan(contrast.value):

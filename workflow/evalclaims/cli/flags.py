@@ -49,6 +49,10 @@ def add_benchmark_flags(parser: argparse.ArgumentParser) -> None:
 def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weighting", nargs="+", help="item, task, group, or NAME=WEIGHT pairs")
     parser.add_argument("--split", help="the split to score (default: test)")
+    parser.add_argument(
+        "--statistic", help="mean, pass@5, pass^5, f1, macro_f1, balanced_accuracy, mcc or auc"
+    )
+    parser.add_argument("--positive", metavar="LABEL", help="for f1 and auc (default: 1 or true)")
     reading = parser.add_argument_group("reading")
     for name, (form, text) in _PAIRS.items():
         reading.add_argument(f"--{name}", nargs="+", action="extend", metavar=form, help=text)
@@ -94,7 +98,9 @@ def benchmark_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         raise InputError("it needs --targets", "Name the tasks to be predicted", place="--sources")
     if "targets" in given:
         settings["transfer"] = {key: given.get(key, []) for key in ("sources", "targets")}
-    scoring = {"split": given["split"]} if "split" in given else {}
+    scoring: dict[str, Any] = {
+        key: given[key] for key in ("split", "statistic", "positive") if key in given
+    }
     if "weighting" in given:
         scoring["weighting"] = _word_or_pairs(given["weighting"], "weighting")
     return settings | ({"scoring": scoring} if scoring else {})

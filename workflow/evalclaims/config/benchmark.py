@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, create_model, mode
 
 from evalclaims.config.claim import Claim, Tolerances
 from evalclaims.config.strict import Share, Strict, merged, validated
+from evalclaims.data.statistic import Statistic
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.sources.llm.settings import Harness, Llm
 from evalclaims.sources.options import VOTE_COLUMNS, Names, ReadOptions, Source, VoteSource
@@ -18,6 +19,14 @@ class Scoring(Strict):
     weighting: Literal["item", "task", "group"] | dict[str, NonNegativeFloat] | None
     split: str | None
     min_coverage: Share
+    statistic: str | None = None
+    positive: str | bool | int | None = None
+
+    @model_validator(mode="after")
+    def _known_statistic(self) -> Self:
+        if self.statistic:
+            Statistic.of(self.statistic, self.positive, {})
+        return self
 
 
 class Ranking(Strict):

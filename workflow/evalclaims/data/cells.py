@@ -63,6 +63,27 @@ class Cells:
             matrix.ravel()[flat] = values[part]
         return matrix
 
+    def cell_in_run(self) -> np.ndarray:
+        """Each row's place in a flattened (systems, runs, items) array."""
+        run_of, runs = self._runs
+        return (self.system_of.astype(np.int64) * runs + run_of) * len(self.items) + self.item_of
+
+    def layered(self, values: np.ndarray) -> np.ndarray:
+        """A value per row as a (systems, runs, repeats, items) array; NaN where there is none."""
+        flat, shape = self.cell_in_run(), (len(self.systems), self._runs[1], len(self.items))
+        repeat = pd.Series(flat).groupby(flat).cumcount().to_numpy() if self.averaged else 0
+        layers = np.full((np.max(repeat) + 1, np.prod(shape)), np.nan)
+        layers[repeat, flat] = values
+        return np.moveaxis(layers.reshape(-1, *shape), 0, 2)
+
+    @cached_property
+    def _runs(self) -> tuple[np.ndarray | int, int]:
+        """Each row's training run, and their number."""
+        if not table.present(self.rows, ["replicate"]):
+            return 0, 1
+        run_of, names = encode_column(self.rows["replicate"])
+        return run_of, len(names)
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average a value per row into a (systems, items) matrix: repeats, then replicates."""
         if not self.averaged:
@@ -92,12 +113,12 @@ def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
     if "task" not in items:
         items.insert(0, "task", SINGLE_TASK)
     for name in table.present(rows, ("family", "size")):
-        systems[name] = _constant(rows, name, system_of, systems[["model"]])
+        systems[name] = constant_of(rows, name, system_of, systems[["model"]])
     for name in table.present(rows, ("cluster", "flaw", "n_choices", "has_image")):
-        items[name] = _constant(rows, name, item_of, items.filter(["task", "item"]))
+        items[name] = constant_of(rows, name, item_of, items.filter(["task", "item"]))
     if table.present(rows, ["group"]):
         task_of, tasks = encode(items, ["task"])
-        items["group"] = _constant(rows, "group", task_of[item_of], tasks)[task_of]
+        items["group"] = constant_of(rows, "group", task_of[item_of], tasks)[task_of]
     check_unread(rows, _groupings(system_of, item_of, items))
     cells = Cells(rows, systems, items, system_of, item_of)
     if cells.averaged:
@@ -113,7 +134,7 @@ def _groupings(
     yield encode_column(items["task"])[0][item_of]
 
 
-def _constant(
+def constant_of(
     rows: pd.DataFrame, column: str, owner_of: np.ndarray, owners: pd.DataFrame
 ) -> pd.api.extensions.ExtensionArray:
     """A column's one value for each owner (an item, a task, a system). Null rows say nothing."""

@@ -22,6 +22,7 @@ class Facts:
     lower_is_better: bool = False  # its scores are then stored negated
     above_chance: bool = False  # its scores are rescaled so that guessing scores 0
     judge_only: bool = False  # the results have human labels, which it could not use
+    other_statistic: bool = False  # it is skipped, without columns, as it cannot use the statistic
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
@@ -31,7 +32,7 @@ class Facts:
     def onto(self, table: pd.DataFrame) -> pd.DataFrame:
         """The same table, now with these facts."""
         table.attrs = dict(vars(self))
-        for name in ("skipped", "lower_is_better", "above_chance", "judge_only"):
+        for name in ("skipped", "lower_is_better", "above_chance", "judge_only", "other_statistic"):
             if table.attrs[name] in (None, False):
                 del table.attrs[name]
         return table

@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data import table
+from evalclaims.data.answers import Answers, answers_of, imbalance_warnings, with_score
 from evalclaims.data.arrays import task_means
 from evalclaims.data.cells import Cells, locate, mean_by
 from evalclaims.data.codes import encode_column
 from evalclaims.data.human_labels import HumanLabels, human_labels_of
+from evalclaims.data.passes import passes
 from evalclaims.data.schema import CODINGS
+from evalclaims.data.statistic import Statistic
 from evalclaims.errors import InputError
 
 
@@ -50,6 +53,9 @@ class Scores:
     scored: np.ndarray | None = None  # like values: the share of repeats that did not fail
     marks: tuple[float, float] = CODINGS[0]  # if binary, what a wrong and a right answer score
     labels: HumanLabels | None = None
+    statistic: Statistic | None = None  # if it is a mean of items, `values` hold it already
+    answers: Answers | None = None  # for a statistic that is not
+    warnings: tuple[str, ...] = ()  # about the table as a whole
 
     @property
     def has_items(self) -> bool:
@@ -136,6 +142,7 @@ class Scores:
             stderr=None if self.stderr is None else self.stderr[rows][:, columns],
             scored=None if self.scored is None else self.scored[rows][:, columns],
             labels=self.labels and self.labels.take(rows, columns),
+            answers=self.answers and self.answers.take(rows, columns),
         )
 
 
@@ -144,8 +151,31 @@ def _picked(chosen: np.ndarray | None) -> np.ndarray | slice:
     return slice(None) if chosen is None or (chosen.dtype == bool and chosen.all()) else chosen
 
 
-def from_cells(cells: Cells) -> Scores:
+def from_cells(cells: Cells, statistic: Statistic | None = None) -> Scores:
     """Fill the matrix from located rows."""
+    if statistic is None:
+        scores = _of_scores(cells)
+        return replace(scores, warnings=(*imbalance_warnings(cells, scores.values),))
+    if table.present(cells.rows, ["human_score"]):
+        cause = f"human labels correct a mean score, and not {statistic.text}"
+        raise InputError(cause, "Remove it, or the column `human_score`", place="statistic")
+    scores = _of_scores(cells)
+    if not statistic.is_mean:
+        answers, statistic, warnings = answers_of(cells, statistic)
+        return replace(scores, statistic=statistic, answers=answers, warnings=(*warnings,))
+    score, scored, warnings = passes(cells, statistic)
+    return replace(
+        scores,
+        values=cells.mean(score),
+        binary=scores.binary and not scores.averaged,
+        runs=_runs(cells, score),
+        scored=None if scored.min() == 1 else cells.mean(scored),
+        statistic=statistic,
+        warnings=(*warnings,),
+    )
+
+
+def _of_scores(cells: Cells) -> Scores:
     rows = cells.rows
     score = table.numbers(rows, "score")
     has_items = "item" in cells.items
@@ -186,6 +216,10 @@ def _runs(cells: Cells, score: np.ndarray) -> tuple[Run, ...]:
     return tuple(runs) if len(runs) > 1 else ()
 
 
-def score_matrix(results: pd.DataFrame | Scores, split: str | None = None) -> Scores:
+def score_matrix(
+    results: pd.DataFrame | Scores, split: str | None = None, statistic: Statistic | None = None
+) -> Scores:
     """The matrix of a results table. A matrix passes through, so analyses can share one."""
-    return results if isinstance(results, Scores) else from_cells(locate(results, split))
+    if isinstance(results, Scores):
+        return results
+    return from_cells(locate(with_score(results, statistic), split), statistic)

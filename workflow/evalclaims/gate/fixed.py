@@ -47,8 +47,10 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
     obstacle = ""
     if found.biased:
         obstacle = found.doubt
-    elif missing and given.scores.labels:
-        obstacle = "NEW lacks some scores, which human labels cannot correct: run those again."
+    elif missing and given.sample.linear:
+        obstacle = (
+            f"NEW lacks some answers, and the scores are {given.sample.estimated}: run those again."
+        )
     elif missing and worst is None:
         obstacle = "NEW lacks some scores, which could be any on this scale: run those again."
     elif np.isnan(low):
@@ -61,6 +63,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         wording.measurement(found),
         missing_text(0 if worst is None else missing, given.units),
         reason,
+        *filled.scores.warnings,
         regressions_text(tasks, given.units.margin(claim.margin or 0)),
         "" if np.isnan(needed) else wording.settled_by(needed, "in all", found),
     ]
@@ -85,7 +88,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
 
 def _worst_score(sample: Sample) -> float | None:
     """None if it is only a guess, as that no latency exceeds 100."""
-    ends = None if sample.scores.labels else known_ends(sample)
+    ends = None if sample.linear else known_ends(sample)
     return ends[0] if ends and (sample.scale.firm or ends[0] == 0) else None
 
 

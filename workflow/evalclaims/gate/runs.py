@@ -27,6 +27,7 @@ class Run:
     rows: pd.DataFrame
     units: Units
     settings: dict[tuple[str, str], str]  # by task and setting, as far as its source records them
+    statistic: str | None = None  # if its source names one
 
     @classmethod
     def of(cls, results: pd.DataFrame, name: str | None, flag: str, split: str | None) -> Self:
@@ -51,6 +52,7 @@ class Run:
             rows.drop(columns=["pipeline", "split"], errors="ignore"),
             units,
             settings,
+            results.attrs.get("statistic"),
         )
 
     @property
@@ -68,7 +70,7 @@ def joined(old: Run, new: Run) -> tuple[pd.DataFrame, list[str]]:
     """Both runs' rows, and warnings about what else differs between them."""
     _check_comparable(old, new)
     table = pd.concat([old.rows.assign(model=OLD), new.rows.assign(model=NEW)], ignore_index=True)
-    table.attrs = {"lower_is_better": old.units.lower_is_better}
+    table.attrs = {"lower_is_better": old.units.lower_is_better, "statistic": old.statistic}
     notes = Notes()
     check_results(table, notes)
     if unmatched := _unmatched(old, new):
@@ -104,6 +106,8 @@ def _check_comparable(old: Run, new: Run) -> None:
         raise InputError("only one run has `replicate`", "Give it in both, or map it to `repeat`")
     if present(old.rows, ["human_score"]) != present(new.rows, ["human_score"]):
         raise InputError("only one run has `human_score`", "Label both, or drop the column")
+    if old.statistic != new.statistic:
+        raise InputError("the two runs' logs are scored by other metrics", "Name one with --metric")
     if old.units.lower_is_better != new.units.lower_is_better:
         raise InputError(
             "lower is better in only one of the runs", "State it with --lower-is-better"
@@ -149,7 +153,7 @@ def _absent(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> pd.DataFram
         blank["repeat"] = [f"absent {number}" for number in range(len(blank))]
     if present(new, ["replicate"]):
         blank["replicate"] = new["replicate"].iloc[0]
-    outcomes = ["score", "human_score", "stderr", "prediction", "cost", "latency"]
+    outcomes = ["score", "human_score", "stderr", "prediction", "probability", "cost", "latency"]
     return blank.drop(columns=outcomes, errors="ignore")
 
 

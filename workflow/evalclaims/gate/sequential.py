@@ -11,6 +11,7 @@ from evalclaims.config.benchmark import Benchmark
 from evalclaims.data.arrays import divide
 from evalclaims.data.atomic import write_text
 from evalclaims.data.matrix import score_matrix
+from evalclaims.data.statistic import Statistic
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, listing
 from evalclaims.gate.outcome import (
@@ -76,6 +77,9 @@ def sequential_gate(
     if present(table, ["human_score"]):
         remedy = "Gate the finished runs, or leave the column out to judge by `score` alone"
         raise InputError("it cannot use `human_score`", remedy, place="--sequential")
+    if statistic := Statistic.of(settings.scoring.statistic, None, table.attrs):
+        cause = f"it judges a mean of `score`, and not {statistic.text}"
+        raise InputError(cause, "Gate the finished runs", place="--sequential")
     done = _finished(table["model"][place >= 0], place[place >= 0], len(order))
     inside = (place >= 0) & (place < done)
     units = _units(table[inside | (table["model"] == OLD)], margin)

@@ -29,8 +29,11 @@ def all_sections(tables: Tables) -> list[Section]:
     for analysis in ANALYSES:
         if analysis.section_table and analysis.section_table in tables:
             sections = import_module(f"{analysis.package}.section").sections
-            judge_only = Facts.of(tables[analysis.section_table]).judge_only
-            found += of_the_judge(sections, shown) if judge_only else sections(shown)
+            facts = Facts.of(tables[analysis.section_table])
+            if facts.other_statistic:
+                found.append(Section(analysis.title, "ranking", skipped=facts.skipped))
+            else:
+                found += of_the_judge(sections, shown) if facts.judge_only else sections(shown)
     return found
 
 

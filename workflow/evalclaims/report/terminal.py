@@ -47,6 +47,8 @@ def headline(tables: Tables) -> str:
 
 
 def transfer(table: pd.DataFrame) -> str:
+    if reason := Facts.of(table).skipped:
+        return f"\nNo transfer. {reason}"
     whole = table[table["level"] == "average"].head(MOST_ROWS)
     shown = whole[["kendall", "kendall_low", "kendall_high", "regret"]]
     shown = shown.assign(target=whole["target"].map(printable))

@@ -14,6 +14,9 @@ from evalclaims.stats.scale import Bounds, Scale
 
 def above_chance_scores(scores: Scores, scale: Scale) -> tuple[Scores, Scale]:
     """Rescale each task so that guessing scores 0 and perfection 1, and floor its mean at 0."""
+    if scores.statistic:
+        cause = f"it is for accuracy, and the scores are {scores.statistic.text}"
+        raise InputError(cause, "Turn it off", place="above_chance")
     if scale.ends is None or scale.ends not in CODINGS or not (_choices(scores) >= 2).all():
         raise InputError(
             "it needs scores from 0 to 1 or to 100, and an `n_choices` of 2 or more on every item",

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from evalclaims.stats import intervals
-from evalclaims.stats.estimates import Design, Estimate, design_of
+from evalclaims.stats.estimates import Design, Estimate, design_of, sampled
 from evalclaims.stats.intervals import Interval, Side
 from evalclaims.stats.kernels.pairs import pair_estimates, sampled_pairs
 from evalclaims.stats.ranges import FULL_MARKS, difference_reach
@@ -133,7 +133,18 @@ def _by_scale(
 
 
 def _sampled(sample: Sample, design: Design, a: np.ndarray, b: np.ndarray) -> Estimate:
-    return sample.limited(sampled_pairs(sample.scores.values, design, a, b), design, a, b)
+    values = sample.scores.values
+    estimate = sampled_pairs(values, design, a, b)
+    if sample.linear and (answers := sample.scores.answers):
+        # A statistic of the shared items is no mean of values that were fitted to other items.
+        missing = np.isnan(values)
+        pattern = np.unique(np.packbits(missing, axis=1), axis=0, return_inverse=True)[1].ravel()
+        for at in np.flatnonzero(pattern[a] != pattern[b]):
+            rows = np.array([a[at], b[at]])
+            shared = answers.take(rows, slice(None)).only_on(~missing[rows].any(axis=0))
+            own = sample.linear.method.apply(replace(sample.scores, answers=shared), sample.mix)
+            estimate.fill(slice(at, at + 1), sampled(own.values[:1] - own.values[1:], design)[0])
+    return sample.limited(estimate, design, a, b)
 
 
 def _rounded(
@@ -168,8 +179,9 @@ def _reach(
     sample: Sample, a: np.ndarray, b: np.ndarray, width: np.ndarray, wanted: np.ndarray
 ) -> np.ndarray:
     """For marks, about the largest difference seen. Right-or-wrong items reach the whole scale."""
-    if sample.linear:
-        return np.maximum(sample.linear.reach(a, width), sample.linear.reach(b, width))
+    if linear := sample.linear:
+        reach = np.maximum(linear.reach(a, width), linear.reach(b, width))
+        return reach if linear.method.in_steps else np.full(len(a), np.nan)
     reach, scores = width.copy(), sample.scores
     if sample.scale.inferred:
         # A mean of repeats that were right or wrong may show small differences only.

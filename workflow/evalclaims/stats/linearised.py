@@ -28,9 +28,11 @@ class Linearised:
     largest_error: np.ndarray  # with `errors`, what is known of how far one item can be off
     errors: np.ndarray
     fitted: np.ndarray  # the degrees of freedom that the estimate used up
+    scarce: np.ndarray  # whether too few items bear on it to rely on its interval
     doubts: np.ndarray  # why an estimate is missing or cannot be trusted; else empty
     each_task: np.ndarray  # whether a task's mean is an estimate for that task
     method: "Method"
+    by_run: np.ndarray | None = None  # (systems, runs, items): the values of each training run
 
     def take(self, rows: np.ndarray) -> Self:
         arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
@@ -59,7 +61,7 @@ class Linearised:
             weights = weights @ design.to_cells @ design.to_units
         squares = (weights**2).sum(axis=1)
         heaviest = np.maximum(weights.max(axis=1, initial=0), self.least_weights[:, 0])
-        typical = np.fmax(divide(squares, weights.sum(axis=1)), self.least_weights[:, 1])
+        typical = np.fmax(divide((weights**3).sum(axis=1), squares), self.least_weights[:, 1])
         free = np.count_nonzero(weights > 0, axis=1) - self.fitted
         kish = divide(weights.sum(axis=1) ** 2, squares) - 1
         df = np.maximum(free if design.bounded else np.fmin(free, kish), 1)
@@ -83,6 +85,7 @@ class Method:
     apply: Callable[[Scores, Mix], Linearised]
     name: str  # completes "the scores are ..."
     units: str  # what bears on the estimate
-    fewest: int  # with fewer of those, an interval may be too narrow
-    also_random: str  # besides the items
     by_task_needs: str  # what it takes to try other task weights
+    also_random: str = ""  # besides the items
+    is_mean: bool = True  # whether it estimates a mean of items
+    in_steps: bool = True  # whether single items move a gap in whole steps, as decisions do

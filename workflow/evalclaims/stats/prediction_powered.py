@@ -17,6 +17,7 @@ from evalclaims.stats.weights import Mix, item_weights, task_mix
 
 # A mean and a slope are fitted, so fewer labels than this show no spread.
 LEAST_LABELS = 3
+ENOUGH_LABELS = 30
 NO_LABELS = f"A corrected score needs {LEAST_LABELS} or more human labels."
 NOT_RANDOM = "The items with a human label do not look like a random sample."
 
@@ -71,6 +72,7 @@ def _linearise(scores: Scores, mix: Mix) -> Linearised:
         # A right-or-wrong item that is misjudged is off by the whole scale.
         errors=(labelled & (human != judge)).sum(axis=1) * (not labels.binary),
         fitted=fitted,
+        scarce=labelled.sum(axis=1) - fitted + 2 < ENOUGH_LABELS,
         doubts=np.select([too_few, selected], [NO_LABELS, NOT_RANDOM], ""),
         each_task=design.bare == 0,
         method=PREDICTION_POWERED,
@@ -81,7 +83,6 @@ PREDICTION_POWERED = Method(
     _linearise,
     name="corrected by human labels",
     units="human labels",
-    fewest=30,
     also_random="which of them people labelled",
     by_task_needs="two human labels in every task",
 )

@@ -14,9 +14,11 @@ from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import JUDGE_ONLY
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.data.schema import CODINGS
-from evalclaims.errors import InputWarning, listing
+from evalclaims.data.statistic import Statistic
+from evalclaims.errors import InputWarning
 from evalclaims.stats import estimates, intervals
 from evalclaims.stats.chance import above_chance_scores
+from evalclaims.stats.classification import method_for, scale_for
 from evalclaims.stats.estimates import Design, Estimate
 from evalclaims.stats.linearised import Linearised, Method
 from evalclaims.stats.prediction_powered import PREDICTION_POWERED, with_trust
@@ -58,14 +60,20 @@ class Sample:
         split: str | None = None,
         above_chance: bool = False,
         *,
+        statistic: str | None = None,
+        positive: object = None,
         as_scored: bool = False,
         **settings: Any,
     ) -> Self:
         """The items that have weight. `settings` are `confidence`, `min_coverage` and `seed`.
 
-        `as_scored` is for an analysis that cannot use human labels.
+        `as_scored` is for an analysis that can use neither human labels nor a statistic.
         """
-        scores = score_matrix(results, split)
+        wanted = Statistic.of(statistic, positive, getattr(results, "attrs", {}))
+        scores = score_matrix(results, split, None if as_scored else wanted)
+        if as_scored and wanted:
+            text = f"This is about the mean of `score`, and not about {wanted.text}."
+            warnings.warn(text, InputWarning, stacklevel=3)
         sample = cls(scores, task_mix(scores, weighting), scale_of(scores), **settings)
         if as_scored and scores.labels:
             warnings.warn(JUDGE_ONLY, InputWarning, stacklevel=3)
@@ -73,7 +81,9 @@ class Sample:
         return sample.above_chance() if above_chance else sample
 
     def corrected(self) -> Self:
-        """About what people would have said, if they labelled some items."""
+        """About the statistic of the answers, or about what people would have said."""
+        if self.scores.answers and (statistic := self.scores.statistic):
+            return replace(self, scale=scale_for(statistic)).linearised(method_for(statistic))
         if self.scores.labels is None:
             return self
         sample = replace(self, scores=with_trust(self.scores)).linearised(PREDICTION_POWERED)
@@ -88,7 +98,13 @@ class Sample:
 
     def linearised(self, method: Method) -> Self:
         linear = method.apply(self.scores, self.mix)
-        scores = replace(self.scores, values=linear.values, binary=False)
+        runs = self.scores.runs
+        if linear.by_run is not None:
+            by_run = np.moveaxis(linear.by_run, 1, 0)
+            runs = tuple(
+                replace(r, values=x[:, r.columns]) for r, x in zip(runs, by_run, strict=True)
+            )
+        scores = replace(self.scores, values=linear.values, runs=runs, binary=False)
         return replace(self, scores=scores, linear=linear)
 
     def _with_observed_scale(self) -> Self:
@@ -150,24 +166,15 @@ class Sample:
         return self.random is Random.EXACT_ITEMS
 
     @property
-    def reason(self) -> str:
-        """What the intervals take to be random, in words."""
-        items = "clusters of items" if "cluster" in self.scores.items else "items"
-        text = {
-            Random.EXACT_ITEMS: "independent right-or-wrong items (exact tests)",
-            Random.ITEMS: items if self.mix.one_stratum else f"{items} within each task",
-            Random.STATED_ERRORS: "items, from each task's n or stderr (unpaired)",
-            Random.TASKS: "tasks, not over their items, since no usable n or stderr is given",
-        }[self.random]
-        text = f"training runs and {text}" if self.scores.runs else text
-        if self.linear and self.linear.method.also_random:
-            text += f", and over {self.linear.method.also_random}"
-        return f"{text} (assuming {self.assumption})" if self.assumption else text
-
-    @property
     def estimated(self) -> str | None:
         """Completes "the scores are ...", unless they are plain means."""
-        return self.linear.method.name if self.linear else None
+        statistic = self.scores.statistic
+        return self.linear.method.name if self.linear else (statistic.text if statistic else None)
+
+    @property
+    def is_mean(self) -> bool:
+        """Whether a score is a mean of items, which one item moves by its weight at most."""
+        return self.linear is None or self.linear.method.is_mean
 
     @property
     def assumption(self) -> str:
@@ -319,8 +326,7 @@ class Sample:
         if self.exact:
             return np.zeros(len(estimate.mean), bool)
         if not self.scores.runs:
-            few = intervals.too_few(estimate, bounded) | np.isnan(estimate.variance)
-            return few | (estimate.free + 2 < self.linear.method.fewest) if self.linear else few
+            return intervals.too_few(estimate, bounded) | np.isnan(estimate.variance)
         few_runs = ~(estimate.df >= 4)
         if not self.scores.has_items:
             return few_runs
@@ -337,9 +343,10 @@ class Sample:
 
     @property
     def error_unknown(self) -> np.ndarray:
-        """A stated error of 0 says nothing of a sample, unless its size and the scale are known."""
+        """A mask of the systems whose data say too little of their error."""
         if self.stated_errors is None:
-            return np.zeros(len(self.scores.values), bool)
+            return self.linear.scarce if self.linear else np.zeros(len(self.scores.values), bool)
+        # A stated error of 0 says nothing of a sample, unless its size and the scale are known.
         variance, n = self.stated_errors
         return ((variance == 0) & (np.isnan(n) | (self.bounds is None))).any(axis=1)
 
@@ -355,37 +362,6 @@ class Sample:
     def doubts(self) -> np.ndarray:
         """Why a system's score is missing or cannot be trusted, its error apart; else empty."""
         return self.linear.doubts if self.linear else np.full(len(self.scores.values), "")
-
-    @property
-    def doubt_texts(self) -> list[str]:
-        """Each of those reasons once, with the systems that it is about."""
-        names, doubts = self.scores.names, self.doubts
-        return [
-            f"{text} This is about {listing(names[doubts == text])}."
-            for text in pd.unique(doubts)
-            if text
-        ]
-
-    def interval_notes(self, low: np.ndarray, too_few: np.ndarray, *sides: np.ndarray) -> pd.Series:
-        """Why an interval is missing or doubtful; empty where it is neither."""
-        if self.linear:
-            units = self.linear.method.units
-            needs = f"more {units}"
-        elif self.scores.has_items:
-            units = "clusters" if "cluster" in self.scores.items else "items"
-            needs = f"two or more {units}"
-        else:
-            units = "tasks" if self.random is Random.TASKS else "items"
-            needs = "`item`, or `n` or `stderr` on every task"
-        if self.scores.runs:
-            units, needs = f"training runs or {units}", "two or more training runs"
-        notes = (
-            f"No interval: it needs {needs}.",
-            f"Too few {units}: the interval may be too narrow.",
-        )
-        doubts = [self.doubts[rows] for rows in sides] if self.linear else []
-        cases = [*(doubt != "" for doubt in doubts), np.isnan(low), too_few]
-        return pd.Series(np.select(cases, [*doubts, *notes], ""), dtype="str")
 
 
 def _with_own_coding(part: Scores) -> Scores:

@@ -37,6 +37,9 @@ class Scale:
 
 
 def scale_of(scores: Scores) -> Scale:
+    if scores.statistic and scores.statistic.is_mean:
+        low, high = sorted(map(abs, scores.marks))
+        return Scale(scores.marks, True, f"{low:g} to {high:g}, as for any {scores.statistic.text}")
     return replace(_shown_by(scores), inferred=scores.has_items and not scores.binary)
 
 

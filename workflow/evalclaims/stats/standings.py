@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from warnings import warn
 
 import numpy as np
 import pandas as pd
@@ -11,69 +10,18 @@ from scipy import special
 
 from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import IntervalFacts
-from evalclaims.errors import InputWarning, listing
+from evalclaims.errors import listing
 from evalclaims.stats.contrasts import Contrasts, TaskGaps, chosen_pairs, turn
 from evalclaims.stats.intervals import Interval
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.ranks import tied_ranks
+from evalclaims.stats.sample_words import interval_notes, sample_warnings, sampled_over
 from evalclaims.stats.sampling import Random, Sample
-from evalclaims.stats.weights import Weighting
 
 POWER = 0.8
 MOST_SYSTEMS = 1500
 # Adjusted tests reach far into the tails, where gaps on fewer tasks than this are not normal.
 FEWEST_TASKS = 100
-
-
-def leaderboard(
-    results: pd.DataFrame,
-    weighting: Weighting = None,
-    *,
-    confidence: float = 0.95,
-    above_chance: bool = False,
-    min_coverage: float = 0.9,
-    split: str | None = None,
-    seed: int = 0,
-) -> pd.DataFrame:
-    """Each model's score with its interval, and rank intervals that hold for all models at once.
-
-    `weighting` is "item", "task", "group" or a mapping from tasks or groups to weights. A model
-    with less than `min_coverage` of the benchmark has a null rank. Nothing is resampled, so the
-    result is the same for every `seed`.
-    """
-    sample = Sample.of(
-        results, weighting, split, above_chance, confidence=confidence, min_coverage=min_coverage
-    )
-    return warned(Standings(sample).board(), sample)
-
-
-def compare(
-    results: pd.DataFrame,
-    weighting: Weighting = None,
-    *,
-    confidence: float = 0.95,
-    above_chance: bool = False,
-    min_coverage: float = 0.9,
-    split: str | None = None,
-    max_pairs: int | None = None,
-    seed: int = 0,
-) -> pd.DataFrame:
-    """A row per pair of models, paired by item, with p-values adjusted over all pairs.
-
-    `model_a` leads on the items that both have. Above `max_pairs`, only pairs with the leader and
-    between neighbours are returned. The other arguments are those of `leaderboard`.
-    """
-    sample = Sample.of(
-        results, weighting, split, above_chance, confidence=confidence, min_coverage=min_coverage
-    )
-    return warned(Standings(sample).pairs(max_pairs), sample)
-
-
-def warned(table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
-    """For a caller in Python, who may never look at the table's `attrs`."""
-    for text in doubts_of(sample):
-        warn(text, InputWarning, stacklevel=3)
-    return table
 
 
 @dataclass(frozen=True)
@@ -141,7 +89,7 @@ class Standings:
         # A system without an estimate has its reason among the doubts.
         told = ranked | (np.isnan(table["score"]) & (sample.doubts != ""))
         remarks = map(_coverage_note, told, sample.coverage, _lacking_tasks(sample))
-        doubts = sample.interval_notes(low, table["too_few"], np.arange(len(low)))
+        doubts = interval_notes(sample, low, table["too_few"], np.arange(len(low)))
         notes = [f"{remark}{doubt}".strip() for remark, doubt in zip(remarks, doubts, strict=True)]
         columns = {
             **sample.scores.keys.reset_index(drop=True),
@@ -179,7 +127,7 @@ class Standings:
     def pair_table(self, pairs: Contrasts) -> pd.DataFrame:
         sample, table = self.sample, pairs.table()
         adjusted, too_few = self.p_adjusted(pairs.a, pairs.b), table.pop("too_few")
-        note = sample.interval_notes(table["gap_low"], too_few, pairs.a, pairs.b).replace("", None)
+        note = interval_notes(sample, table["gap_low"], too_few, pairs.a, pairs.b).replace("", None)
         doubted = (sample.doubts[pairs.a] != "") | (sample.doubts[pairs.b] != "")
         table = table.assign(
             p_adjusted=adjusted,
@@ -226,23 +174,12 @@ class Standings:
         return IntervalFacts(
             weighting=sample.mix.name,
             confidence=sample.confidence,
-            sampled=sample.reason,
+            sampled=sampled_over(sample),
             scale=sample.scale.reason,
             full_marks=sample.scale.full_marks,
-            warnings=[text for text, holds in warnings.items() if holds] + doubts_of(sample),
+            warnings=[text for text, holds in warnings.items() if holds] + sample_warnings(sample),
             estimated=sample.estimated,
         ).onto(table)
-
-
-def doubts_of(sample: Sample) -> list[str]:
-    """A warning for each reason that some systems' scores are missing or cannot be trusted."""
-    names, warnings = sample.scores.names, sample.doubt_texts
-    if sample.scores.labels and (partly := sample.by_the_judge().coverage < 1).any():
-        warnings.append(
-            f"The judge did not score every item of {listing(names[partly])}. Human labels correct "
-            "only the scored items, which need not be a random part."
-        )
-    return warnings
 
 
 def _beside_the_judge(sample: Sample) -> dict[str, np.ndarray]:
@@ -256,7 +193,7 @@ def missing_item_bounds(sample: Sample) -> Interval:
     """Each score if every missing item were scored worst, and best; NaN without firm ends."""
     scores, missing = sample.scores, 1 - sample.coverage
     earned = scores.earned[0] / np.bincount(scores.task_of) @ sample.mix.weights
-    ends = sample.scale.firm_ends or (np.nan, np.nan)
+    ends = (sample.is_mean and sample.scale.firm_ends) or (np.nan, np.nan)
     low, high = (earned + np.where(missing > 0, missing * end, 0) for end in ends)
     return low if scores.lift is None else np.maximum(low, 0), high
 

@@ -9,11 +9,11 @@ ANALYSIS = Analysis(
             "check_judge",
             tables=("judge", "judge_reversals"),
             settings=("scoring", "ranking"),
-            corrected=True,
         ),
     ),
     figures=(
         Figure("judge", ("judge",), "The judge's scores beside those corrected by human labels."),
     ),
     section_table="judge",
+    works_on="estimates",
 )

@@ -6,7 +6,7 @@ from evalclaims.analyses.judge.agreement import agreement
 from evalclaims.analyses.judge.bias import bias_table, reversals
 from evalclaims.data.facts import IntervalFacts, skipped
 from evalclaims.evidence import Evidence
-from evalclaims.stats.standings import doubts_of
+from evalclaims.stats.sample_words import sample_warnings, sampled_over
 
 NEEDS_LABELS = "It needs a `human_score` on some items. `evalclaims label` draws them."
 
@@ -21,8 +21,8 @@ def check_judge(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     facts = IntervalFacts(
         weighting=sample.mix.name,
         confidence=sample.confidence,
-        sampled=sample.reason,
-        warnings=doubts_of(sample),
+        sampled=sampled_over(sample),
+        warnings=sample_warnings(sample),
     )
     reversed_pairs = reversals(evidence.standings, evidence.settings.ranking.max_pairs)
     return facts.onto(table.iloc[sample.order]), reversed_pairs

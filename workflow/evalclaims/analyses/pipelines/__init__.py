@@ -83,4 +83,5 @@ ANALYSIS = Analysis(
         ),
     ),
     section_table="pipeline_spread",
+    works_on="means",
 )

@@ -69,6 +69,7 @@ def averaged(sample: Sample, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> 
         scored=None,
         lift=None,
         labels=None,
+        answers=None,
     )
     if linear := sample.linear:
         rows = np.array([linear.weakest(side) for pair in pairs for side in pair])

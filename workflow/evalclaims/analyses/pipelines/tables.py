@@ -18,6 +18,7 @@ from evalclaims.analyses.pipelines.grid import NO_PIPELINES, Grid, each, has_pip
 from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.data.facts import Facts, skipped
 from evalclaims.errors import InputError, listing, require_known
+from evalclaims.stats.sample_words import sampled_over
 
 # The least columns of each table that needs a second pipeline.
 COLUMNS = {
@@ -76,7 +77,7 @@ def pipeline_tables(
     facts = PipelineFacts(
         weighting=whole.sample.mix.name,
         confidence=whole.sample.confidence,
-        sampled=whole.sample.reason,
+        sampled=sampled_over(whole.sample),
         scale=whole.sample.scale.reason,
         by_task=by_task,
         baseline=standards[0] if len(standards) == 1 else "each task's own baseline",

@@ -11,14 +11,12 @@ ANALYSIS = Analysis(
             tables=("leaderboard", "pairs", "replicates"),
             settings=("scoring", "ranking", "claims"),
             wanted=_RANKED,
-            corrected=True,
         ),
         Step(
             "score_tasks",
             tables=("task_scores", "item_scores"),
             settings=("scoring", "ranking"),
             wanted=_RANKED,
-            corrected=True,
         ),
     ),
     figures=(
@@ -29,4 +27,5 @@ ANALYSIS = Analysis(
         ),
     ),
     section_table="leaderboard",
+    works_on="estimates",
 )

@@ -9,6 +9,7 @@ from evalclaims.data.facts import Facts, TaskFacts, skipped
 from evalclaims.data.matrix import Scores, from_cells
 from evalclaims.data.table import present
 from evalclaims.errors import InputError
+from evalclaims.stats.sample_words import sampled_over
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.weights import Weighting
 
@@ -22,6 +23,8 @@ def task_scores(
     *,
     confidence: float = 0.95,
     split: str | None = None,
+    statistic: str | None = None,
+    positive: object = None,
 ) -> pd.DataFrame:
     """Each model's score on each task that has weight, with an interval that holds for it alone.
 
@@ -32,7 +35,11 @@ def task_scores(
     >>> scores.loc[0, ["model", "task"]].tolist()
     ['atlas-70b', 'algebra']
     """
-    return task_table(Sample.of(results, weighting, split, confidence=confidence))
+    return task_table(
+        Sample.of(
+            results, weighting, split, statistic=statistic, positive=positive, confidence=confidence
+        )
+    )
 
 
 def task_table(sample: Sample) -> pd.DataFrame:
@@ -52,7 +59,7 @@ def task_table(sample: Sample) -> pd.DataFrame:
     facts = TaskFacts(
         weighting=sample.mix.name,
         confidence=sample.confidence,
-        sampled=sample.reason,
+        sampled=sampled_over(sample),
         estimated=sample.estimated,
         not_a_mean=f"That needs {linear.method.by_task_needs}." if linear and apart else None,
     )

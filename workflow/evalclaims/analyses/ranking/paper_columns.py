@@ -5,7 +5,8 @@ import numpy as np
 from evalclaims.data.table import system_names
 from evalclaims.evidence import Evidence
 from evalclaims.report.paper_table import DOUBTFUL, NOT_WORSE, UNTESTED, Cell, Column
-from evalclaims.stats.standings import Standings, doubts_of
+from evalclaims.stats.sample_words import sample_warnings, sampled_over
+from evalclaims.stats.standings import Standings
 from evalclaims.stats.units import apart
 
 _WEIGHTS = {
@@ -28,7 +29,7 @@ def benchmark_column(name: str, evidence: Evidence) -> Column:
     if _above_chance(evidence):
         note += f" {name} is rescaled so that guessing scores 0."
     if sample.estimated:
-        note = " ".join([note, f"The scores are {sample.estimated}.", *doubts_of(sample)])
+        note = " ".join([note, f"The scores are {sample.estimated}.", *sample_warnings(sample)])
     return _column(name, evidence.standings, evidence, evidence.units.lower_is_better, note.strip())
 
 
@@ -81,7 +82,7 @@ def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, no
         tested=is_tested,
         paired=standings.sample.stated_errors is None,
         confidence=standings.sample.confidence,
-        sampled=standings.sample.reason,
+        sampled=sampled_over(standings.sample),
         note=note.strip(),
     )
 

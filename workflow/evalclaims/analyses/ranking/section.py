@@ -33,8 +33,9 @@ def _leaderboard(tables: Tables) -> Section:
     board = tables["leaderboard"]
     facts, noun = IntervalFacts.of(board), competitor(board)
     weights = WEIGHTS.get(facts.weighting, "tasks count by the weights that were set for them")
+    start = "In each score," if facts.estimated else "Each score is a mean in which"
     text = [
-        f"Each score is a mean in which {weights}. The {percent(facts.confidence)} intervals show "
+        f"{start} {weights}. The {percent(facts.confidence)} intervals show "
         f"how far it could be off by the luck of sampling. They are over {facts.sampled}.",
         f"A range of ranks holds the places that the data allow, for all {noun}s at once.",
         *facts.warnings,

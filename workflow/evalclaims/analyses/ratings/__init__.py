@@ -75,4 +75,5 @@ ANALYSIS = Analysis(
     ),
     section_table="ratings",
     on_request=("Ratings", "They need votes, or a `judge` under `ratings` to derive them."),
+    works_on="means",
 )

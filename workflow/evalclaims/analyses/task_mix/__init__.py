@@ -57,4 +57,5 @@ ANALYSIS = Analysis(
         ),
     ),
     section_table="tipping_points",
+    works_on="means",
 )

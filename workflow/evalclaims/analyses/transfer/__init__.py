@@ -46,4 +46,5 @@ ANALYSIS = Analysis(
     ),
     section_table="transfer",
     on_request=("Whether the ranking holds on other tasks", "Name those tasks under `targets`."),
+    works_on="means",
 )

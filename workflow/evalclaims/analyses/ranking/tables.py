@@ -1,0 +1,129 @@
+"""The leaderboard and its pairs, straight from a results table."""
+
+import warnings
+
+import pandas as pd
+
+from evalclaims.errors import InputWarning
+from evalclaims.stats.sample_words import sample_warnings
+from evalclaims.stats.sampling import Sample
+from evalclaims.stats.standings import Standings
+from evalclaims.stats.weights import Weighting
+
+
+def leaderboard(
+    results: pd.DataFrame,
+    weighting: Weighting = None,
+    *,
+    confidence: float = 0.95,
+    above_chance: bool = False,
+    min_coverage: float = 0.9,
+    split: str | None = None,
+    seed: int = 0,
+    statistic: str | None = None,
+    positive: object = None,
+) -> pd.DataFrame:
+    """Each model's score with its interval, and rank intervals that hold for all models at once.
+
+    Parameters
+    ----------
+    results : DataFrame
+        A results table, as `read` returns it. With a `human_score` column, the scores are what
+        people would have given.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        By default by item where there are items.
+    confidence : float
+        The level of the intervals.
+    above_chance : bool
+        Rescale each task so that guessing scores 0. It needs `n_choices`.
+    min_coverage : float
+        A model with scores on less of the benchmark than this has a null rank.
+    split : str, optional
+        The split to score, by default `test`.
+    seed : int
+        It changes nothing, since nothing is resampled.
+    statistic : str, optional
+        "pass@k" or "pass^k" with a number for k, "f1", "macro_f1", "balanced_accuracy", "mcc",
+        "auc", or "mean". By default the mean of `score`, unless the source names another.
+    positive : str, optional
+        The class that "f1" and "auc" are about, if it is not 1 or true.
+
+    Returns
+    -------
+    DataFrame
+        A row per model, best first, with `score`, `score_low`, `score_high`, `rank`, `rank_low`,
+        `rank_high`, `could_be_first`, and a `note` where a value is missing or doubtful.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> board = evalclaims.leaderboard(evalclaims.read("examples/results.csv"))
+    >>> board.loc[0, ["model", "rank_low", "rank_high"]].tolist()
+    ['atlas-70b', 1, 1]
+    """
+    sample = Sample.of(
+        results,
+        weighting,
+        split,
+        above_chance,
+        statistic=statistic,
+        positive=positive,
+        confidence=confidence,
+        min_coverage=min_coverage,
+    )
+    return _standings(sample).board()
+
+
+def compare(
+    results: pd.DataFrame,
+    weighting: Weighting = None,
+    *,
+    confidence: float = 0.95,
+    above_chance: bool = False,
+    min_coverage: float = 0.9,
+    split: str | None = None,
+    max_pairs: int | None = None,
+    seed: int = 0,
+    statistic: str | None = None,
+    positive: object = None,
+) -> pd.DataFrame:
+    """A row per pair of models, paired by item, with p-values adjusted over all pairs.
+
+    Parameters
+    ----------
+    results, weighting, confidence, above_chance, min_coverage, split, seed, statistic, positive
+        As for `leaderboard`.
+    max_pairs : int, optional
+        If there are more pairs, return only those with the leader and between neighbours.
+
+    Returns
+    -------
+    DataFrame
+        `model_a` leads `model_b` by `gap` on the items that both have. `gap_low` and `gap_high`
+        hold for that pair alone, and `p_adjusted` is Holm's.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> pair = evalclaims.compare(evalclaims.read("examples/results.csv")).iloc[0]
+    >>> print(pair["model_a"], pair["model_b"], round(pair["gap"], 3))
+    atlas-70b birch-32b 0.107
+    """
+    sample = Sample.of(
+        results,
+        weighting,
+        split,
+        above_chance,
+        statistic=statistic,
+        positive=positive,
+        confidence=confidence,
+        min_coverage=min_coverage,
+    )
+    return _standings(sample).pairs(max_pairs)
+
+
+def _standings(sample: Sample) -> Standings:
+    # A caller in Python may never look at a table's `attrs`.
+    for text in sample_warnings(sample):
+        warnings.warn(text, InputWarning, stacklevel=3)
+    return Standings(sample)

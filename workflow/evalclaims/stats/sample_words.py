@@ -1,0 +1,61 @@
+"""What a sample's intervals are over, and why some are missing or doubtful, in words."""
+
+import numpy as np
+import pandas as pd
+
+from evalclaims.errors import listing
+from evalclaims.stats.sampling import Random, Sample
+
+
+def sampled_over(sample: Sample) -> str:
+    """What the intervals take to be random."""
+    items = "clusters of items" if "cluster" in sample.scores.items else "items"
+    text = {
+        Random.EXACT_ITEMS: "independent right-or-wrong items (exact tests)",
+        Random.ITEMS: items if sample.mix.one_stratum else f"{items} within each task",
+        Random.STATED_ERRORS: "items, from each task's n or stderr (unpaired)",
+        Random.TASKS: "tasks, not over their items, since no usable n or stderr is given",
+    }[sample.random]
+    text = f"training runs and {text}" if sample.scores.runs else text
+    if sample.linear and sample.linear.method.also_random:
+        text += f", and over {sample.linear.method.also_random}"
+    return f"{text} (assuming {sample.assumption})" if sample.assumption else text
+
+
+def doubt_texts(sample: Sample) -> list[str]:
+    """Each of the sample's `doubts` once, with the systems that it is about."""
+    names, doubts = sample.scores.names, sample.doubts
+    texts = filter(None, pd.unique(doubts))
+    return [f"{text} This is about {listing(names[doubts == text])}." for text in texts]
+
+
+def sample_warnings(sample: Sample) -> list[str]:
+    """Whatever could make the scores mislead, their sampling error apart."""
+    warnings = [*sample.scores.warnings, *doubt_texts(sample)]
+    if sample.scores.labels and (partly := sample.by_the_judge().coverage < 1).any():
+        warnings.append(
+            f"The judge did not score every item of {listing(sample.scores.names[partly])}. Human "
+            "labels correct only the scored items, which need not be a random part."
+        )
+    return warnings
+
+
+def interval_notes(
+    sample: Sample, low: np.ndarray, too_few: np.ndarray, *sides: np.ndarray
+) -> pd.Series:
+    """Why an interval is missing or doubtful; empty where it is neither."""
+    if sample.linear:
+        units = sample.linear.method.units
+        needs = f"more {units}"
+    elif sample.scores.has_items:
+        units = "clusters" if "cluster" in sample.scores.items else "items"
+        needs = f"two or more {units}"
+    else:
+        units = "tasks" if sample.random is Random.TASKS else "items"
+        needs = "`item`, or `n` or `stderr` on every task"
+    if sample.scores.runs:
+        units, needs = f"training runs or {units}", "two or more training runs"
+    notes = f"No interval: it needs {needs}.", f"Too few {units}: the interval may be too narrow."
+    doubts = [sample.doubts[rows] for rows in sides] if sample.linear else []
+    cases = [*(doubt != "" for doubt in doubts), np.isnan(low), too_few]
+    return pd.Series(np.select(cases, [*doubts, *notes], ""), dtype="str")
