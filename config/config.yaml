@@ -114,6 +114,13 @@ scatter:
   phis: [0.75]
   etas: [0.2, 0.4]
 
+frontier:
+  # The numeric column to set the scores against, such as latency. null: `cost`, if there is one.
+  cost: null
+  # By how much a cheaper model may trail the best, in the scores' units. null: 2 points if they
+  # are shares or percentages, and otherwise 0.
+  margin: null
+
 transfer:
   # Tasks, groups or patterns such as "mmlu_*". Without targets, transfer is not measured.
   targets: []

@@ -44,6 +44,7 @@ def audit_for(kind):
     if kind == "judge":
         return evalclaims.audit(results(0).assign(human_score=results(1)["score"][::2]))
     table = results(0).assign(n_choices=2)
+    table["cost"] = 10.0 ** pd.factorize(table["model"])[0] * (1 + table["score"])
     return evalclaims.audit(table, transfer={"targets": ["$y^$"]}, ratings={"judge": "score"})
 
 

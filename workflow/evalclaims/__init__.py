@@ -12,6 +12,7 @@ _EXPORTS = {
     "compare": "analyses.ranking.tables",
     "extract_choice": "sources.llm.choices",
     "flaw_bias": "analyses.flawed_items.flaws",
+    "frontier": "analyses.frontier.tables",
     "leaderboard": "analyses.ranking.tables",
     "pipeline_spread": "analyses.pipelines.spread",
     "plan": "planning",

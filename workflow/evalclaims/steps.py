@@ -12,6 +12,7 @@ PACKAGES = (
     "analyses.ranking",
     "claims",
     "analyses.judge",
+    "analyses.frontier",
     "analyses.replicates",
     "analyses.task_mix",
     "analyses.label_noise",

@@ -1,6 +1,9 @@
 # Simulations with known truth, which check that intervals cover as they claim.
 
-STUDIES = "binary weighted continuous corrections verdicts transfer ratings pipelines gate judges".split()
+STUDIES = (
+    "binary weighted continuous corrections verdicts transfer ratings pipelines gate judges "
+    "statistics frontier"
+).split()
 
 
 rule calibration:

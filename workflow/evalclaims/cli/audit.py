@@ -67,6 +67,16 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="for votes, what to hold equal: chars for the columns chars_a and chars_b, or side",
     )
+    parser.add_argument(
+        "--cost", metavar="COLUMN", help="what to set the scores against (default: cost, if given)"
+    )
+    parser.add_argument(
+        "--cost-margin",
+        type=float,
+        metavar="M",
+        help="by how much a cheaper model may trail the best, in the scores' units "
+        "(default: 2 points)",
+    )
     add_benchmark_flags(parser)
 
 
@@ -100,6 +110,11 @@ def _stated_benchmark(arguments: argparse.Namespace) -> dict | None:
     settings = benchmark_settings(arguments)
     if arguments.controls:
         settings["ratings"] = {"controls": arguments.controls}
+    frontier = {"cost": arguments.cost, "margin": arguments.cost_margin}
+    if stated := {key: value for key, value in frontier.items() if value is not None}:
+        if arguments.kind == "votes":
+            raise InputError("votes have no costs", "Remove --cost and --cost-margin")
+        settings["frontier"] = stated
     if not arguments.paths:
         if settings:
             remedy = f"Give one, or edit {arguments.out / CONFIG_NAME}"
@@ -176,6 +191,8 @@ def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
     _write_tables(folder, jobs.for_tables())
     if "rating_controls" in shown:
         print(_controls(computation.tables(["ratings", "rating_controls", "rating_shifts"])))
+    if "frontier" in shown and not computation.table("frontier").empty:
+        print(_frontier(computation.tables(["frontier", "cost_gaps"])))
     if "transfer" in shown:
         print(terminal.transfer(computation.table("transfer")))
     if not jobs.report().is_current():
@@ -192,6 +209,14 @@ def _controls(tables: Tables) -> str:
     from evalclaims.analyses.ratings.wording import summary
 
     return "\n".join(["", *map(printable, summary(tables))])
+
+
+def _frontier(tables: Tables) -> str:
+    from evalclaims.analyses.frontier.wording import summary
+    from evalclaims.report.direction import as_given
+
+    warnings = [f"Warning: {text}" for text in tables["frontier"].attrs["warnings"]]
+    return "\n".join(["", *map(printable, [*summary(as_given(tables)), *warnings])])
 
 
 def _write_tables(folder: "Folder", jobs: Sequence[Job]) -> None:

@@ -25,8 +25,22 @@ function axisTicks(axis, low, high, count) {
   return values.map((i) => ({ value: i * step, text: axisText(axis, i * step, digits) }));
 }
 
+/** As `axisScale`, by ratios. Values of 0 or less lie at its start. */
+function logScale(axis, values, start, end) {
+  const powers = values.filter((value) => value > 0).map(Math.log10);
+  const { at } = axisScale({ ...axis, log: false }, powers, start, end);
+  const place = (value) => (value > 0 ? at(Math.log10(value)) : start);
+  const [first, last] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];
+  const ticks = Array.from({ length: last - first + 1 }, (_, i) => 10 ** (first + i))
+    .flatMap((power) => (last - first > 3 ? [power] : [power, 3 * power]))
+    .filter((value) => place(value) >= start && place(value) <= end)
+    .map((value) => ({ value, text: axisText(axis, value) }));
+  return { at: place, ticks, start, end };
+}
+
 /** Maps values to pixels from `start` to `end`, with ticks about `spacing` pixels apart. */
 function axisScale(axis, values, start, end, spacing = 60) {
+  if (axis.log) return logScale(axis, values, start, end);
   const known = [...values, ...axis.covers].filter(Number.isFinite);
   const least = known.length ? Math.min(...known) : 0;
   const most = known.length ? Math.max(...known) : 1;

@@ -1,0 +1,27 @@
+"""Quality against cost: the models that are worth what they cost."""
+
+from pydantic import Field
+
+from evalclaims.config.strict import Strict
+from evalclaims.declarations import Analysis, Figure, Step
+
+
+class Frontier(Strict):
+    cost: str | None = Field(default=None, min_length=1)
+    margin: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+
+
+ANALYSIS = Analysis(
+    __name__,
+    settings={"frontier": Frontier},
+    steps=(
+        Step(
+            "find_frontier",
+            tables=("frontier", "cost_gaps"),
+            settings=("scoring", "ranking", "frontier"),
+        ),
+    ),
+    figures=(Figure("frontier", ("frontier",), "Each model's score against its cost."),),
+    section_table="frontier",
+    works_on="estimates",
+)
