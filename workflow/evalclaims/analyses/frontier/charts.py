@@ -42,4 +42,4 @@ def frontier(tables: Tables) -> list[Chart]:
         "The line is the best score that each budget buys, by the estimates. Beside it is each "
         "model's cost, with its interval unless it is a stated figure."
     ) + charts.only_first(len(top), len(placed), "rows")
-    return [Chart("frontier", "Quality against cost", caption, panels)]
+    return [Chart("frontier", "The frontier", caption, panels)]

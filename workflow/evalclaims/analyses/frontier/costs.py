@@ -65,7 +65,7 @@ class Costs:
 
     @property
     def negative(self) -> np.ndarray:
-        return (self.sample.scores.values < 0).any(axis=1)
+        return np.count_nonzero(self.sample.scores.values < 0, axis=1) > 0
 
     @cached_property
     def intervals(self) -> pd.DataFrame:

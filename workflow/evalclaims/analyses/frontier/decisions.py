@@ -16,7 +16,7 @@ def on_frontier(score: np.ndarray, cost: np.ndarray) -> np.ndarray:
     """A mask of the points that no other equals in one respect and beats in the other."""
     place, saving = tied_ranks(score), tied_ranks(-cost)
     as_good = (place[:, None] <= place) & (saving[:, None] <= saving)
-    return ~(as_good & ~as_good.T).any(axis=0)
+    return np.count_nonzero(as_good & ~as_good.T, axis=0) == 0
 
 
 def dominance(standings: Standings, costs: Costs, placed: np.ndarray) -> pd.DataFrame:

@@ -13,6 +13,7 @@ class FrontierFacts(IntervalFacts):
     column: str  # of the results, which holds the costs
     per: Per  # what each of its values belongs to
     margin: float
+    unranked: int  # how many models lack too many scores to count as rivals
     shown: Literal["cost", "cost_total"]  # the total, if it orders the models as the mean does
     log_axis: bool  # whether the costs span orders of magnitude
 

@@ -1,5 +1,7 @@
 """Score against cost, with both intervals."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -29,7 +31,7 @@ def draw_frontier(frontier: pd.DataFrame) -> Figure:
     looks = zip(groups(frontier).items(), (BLUE, RED, GREY), "oXs", strict=True)
     for (name, rows), colour, marker in looks:
         if len(rows):
-            whisker = {"colors": colour, "lw": 0.8, "alpha": 0.6}
+            whisker: dict[str, Any] = {"colors": colour, "lw": 0.8, "alpha": 0.6}
             ax.hlines(rows["score"], rows[f"{cost}_low"], rows[f"{cost}_high"], **whisker)
             ax.vlines(rows[cost], rows["score_low"], rows["score_high"], **whisker)
             ax.plot(rows[cost], rows["score"], marker, c=colour, ms=5, label=name)
@@ -55,7 +57,9 @@ def _name_points(ax: Axes, rows: pd.DataFrame, cost: str) -> None:
     rows = rows.sort_values(["score", cost])
     heights = (np.arange(len(rows)) + 0.5) / len(rows)
     leader = {"arrowstyle": "-", "color": "#BBBBBB", "lw": 0.5, "ls": ":", "relpos": (0, 0.5)}
+    look: dict[str, Any] = {"va": "center", "size": style.LABEL_POINTS, "arrowprops": leader}
     points = zip(rows[cost], rows["score"], strict=True)
     for name, point, height in zip(system_names(rows), points, heights, strict=True):
-        look = {"va": "center", "size": style.LABEL_POINTS, "arrowprops": leader, "zorder": 1}
-        ax.annotate(style.label(name), point, (1.04, height), textcoords="axes fraction", **look)
+        ax.annotate(
+            style.label(name), point, (1.04, height), textcoords="axes fraction", zorder=1, **look
+        )

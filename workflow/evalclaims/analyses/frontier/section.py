@@ -37,9 +37,10 @@ def sections(tables: Tables) -> list[Section]:
         return [Section(TITLE, "ranking", skipped=reason)]
     facts, sentences = FrontierFacts.of(table), summary(tables)
     method = (
-        f"What is called shown holds for all models at once with {percent(facts.confidence)} "
-        "confidence, although the best and the cheapest were picked from the same data. The "
-        "frontier itself goes by the estimates, and other items could change it."
+        f"The list of dominated models holds as a whole with {percent(facts.confidence)} "
+        "confidence. So does that of models near the best, although the best and the cheapest "
+        "were picked from the same data. The frontier itself goes by the estimates, and other "
+        "items could change it."
     )
     shown = [Table("Score and cost", "frontier", table.dropna(axis=1, how="all"), GLOSSARY)]
     if len(gaps):

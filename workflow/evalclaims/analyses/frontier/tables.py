@@ -127,6 +127,7 @@ def frontier_table(
         column=column,
         per=costs.per,
         margin=margin,
+        unranked=int((~sample.ranked).sum()),
         shown="cost_total" if costs.total and sample.mix.one_stratum else "cost",
         log_axis=bool(placed.any() and 0 < LOG_SPAN * known.min() <= known.max()),
         notes=_readings(costs, column, sample),
@@ -198,7 +199,7 @@ def _warnings(table: pd.DataFrame, costs: Costs, sample: Sample) -> list[str]:
     cases = {
         f"The cost is missing in {costs.missing[partly].sum():,} of the rows of {{}}. Those are "
         "taken to cost what the others do, which is too little if dear runs failed.": partly,
-        "Too many costs are missing to place {} on or off the frontier.": ~priced,
+        "Too many costs are missing to place {} on or off the frontier.": sample.ranked & ~priced,
         "Too many scores are missing to count {} as a rival.": ~sample.ranked,
         "Some costs of {} are below 0. If that stands for no value, empty them.": costs.negative,
         "The limits for {} may be too narrow: too few data, or too skewed.": table["too_few"],

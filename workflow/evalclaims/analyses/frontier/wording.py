@@ -41,7 +41,8 @@ def _choice(table: pd.DataFrame) -> str:
     margin = plain(notation.factor * facts.margin)
     if facts.full_marks:
         margin += " point" if margin == "1" else " points"
-    goal = f"within {margin} of the best" if facts.margin else "no worse than the best"
+    best = "the best of those with enough scores" if facts.unranked else "the best"
+    goal = f"within {margin} of {best}" if facts.margin else f"no worse than {best}"
     if len(chosen):
         tie = f" So is {names(system_names(chosen)[1:])}, at the same cost." * (len(chosen) > 1)
         standing = _standing(chosen.iloc[[0]], table)
