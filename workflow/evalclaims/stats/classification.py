@@ -44,7 +44,6 @@ def method_for(statistic: Statistic) -> Method:
         units="items of the rarest class",
         by_task_needs="a `weighting` other than by item, for a score on each task",
         is_mean=False,
-        in_steps=statistic.name != "auc",
     )
 
 
@@ -76,10 +75,12 @@ def _linearise(statistic: Statistic, scores: Scores, mix: Mix) -> Linearised:
     assert ends is not None
     mean = divide(np.nansum(values, axis=1), (~np.isnan(values)).sum(axis=1))
     undefined = (np.isnan(mean) & ~np.isnan(answers.said).all(axis=(1, 2))).any(axis=1)
+    in_all = np.where(np.isinf(rarest), 0, rarest).sum(axis=1)
     lacks = "a positive label" if statistic.name == "f1" else "labels of two classes"
     where = "in every task" if len(starts) > 1 else "among the scored items"
     return Linearised(
         values=mean,
+        gap_share=_misplaced_unseen(mean, in_all) if statistic.name == "auc" else None,
         by_run=values if runs > 1 else None,
         leverage=leverage / np.ptp(ends),
         least_weights=np.zeros((systems, 2)),
@@ -87,12 +88,20 @@ def _linearise(statistic: Statistic, scores: Scores, mix: Mix) -> Linearised:
         largest_error=np.zeros(systems),
         errors=np.zeros(systems),
         fitted=np.full(systems, len(starts)),
-        scarce=(rarest.min(axis=1) < FEWEST_IN_A_TASK)
-        | (np.where(np.isinf(rarest), 0, rarest).sum(axis=1) < FEWEST),
+        scarce=(rarest.min(axis=1) < FEWEST_IN_A_TASK) | (in_all < FEWEST),
         doubts=np.where(undefined, f"The statistic needs {lacks} {where}.", ""),
         each_task=np.full(systems, len(starts) == len(scores.starts)),
         method=method_for(statistic),
     )
+
+
+def _misplaced_unseen(values: np.ndarray, rarest: np.ndarray) -> np.ndarray:
+    """The chance that half of the rarest class would show no badly placed item, at this AUC.
+
+    It is near 0, which leaves DeLong's test, unless the AUC is near 1, where that test fails.
+    """
+    auc = divide(np.nansum(values, axis=1), (~np.isnan(values)).sum(axis=1), 1)
+    return np.maximum(auc, 1 - auc).clip(0, 1) ** (rarest / 2)
 
 
 def _of_counts(

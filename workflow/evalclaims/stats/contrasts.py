@@ -76,7 +76,7 @@ class Contrasts:
     def too_few(self) -> np.ndarray:
         """A mask of the pairs whose interval may be too narrow."""
         sample, a, b = self.sample, self.a, self.b
-        few = sample.too_few(self.estimate, ~np.isnan(self.errors.reach))
+        few = sample.too_few(self.estimate, ~np.isnan(self.errors.width))
         unknown, unseen = sample.error_unknown, sample.low_marks_unseen
         return ~self.exact & (few | unknown[a] | unknown[b] | (unseen[a] & unseen[b]))
 

@@ -179,9 +179,8 @@ def _reach(
     sample: Sample, a: np.ndarray, b: np.ndarray, width: np.ndarray, wanted: np.ndarray
 ) -> np.ndarray:
     """For marks, about the largest difference seen. Right-or-wrong items reach the whole scale."""
-    if linear := sample.linear:
-        reach = np.maximum(linear.reach(a, width), linear.reach(b, width))
-        return reach if linear.method.in_steps else np.full(len(a), np.nan)
+    if sample.linear:
+        return sample.linear.gap_reach(a, b, width)
     reach, scores = width.copy(), sample.scores
     if sample.scale.inferred:
         # A mean of repeats that were right or wrong may show small differences only.

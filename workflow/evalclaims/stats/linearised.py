@@ -32,6 +32,7 @@ class Linearised:
     doubts: np.ndarray  # why an estimate is missing or cannot be trusted; else empty
     each_task: np.ndarray  # whether a task's mean is an estimate for that task
     method: "Method"
+    gap_share: np.ndarray | None = None  # the part of `reach` that a gap needs, if not all
     by_run: np.ndarray | None = None  # (systems, runs, items): the values of each training run
 
     def take(self, rows: np.ndarray) -> Self:
@@ -51,6 +52,10 @@ class Linearised:
         """How far off an unseen item is allowed to be, as in `ranges.difference_reach`."""
         seen = self.largest_error[rows]
         return seen + np.maximum(width - seen, 0) / (self.errors[rows] + 1)
+
+    def gap_reach(self, a: np.ndarray, b: np.ndarray, width: np.ndarray) -> np.ndarray:
+        share = np.ones(len(self.errors)) if self.gap_share is None else self.gap_share
+        return np.maximum(*(share[rows] * self.reach(rows, width) for rows in (a, b)))
 
     def limited(
         self, estimate: Estimate, weights: np.ndarray, design: Design, *sides: np.ndarray
@@ -88,4 +93,3 @@ class Method:
     by_task_needs: str  # what it takes to try other task weights
     also_random: str = ""  # besides the items
     is_mean: bool = True  # whether it estimates a mean of items
-    in_steps: bool = True  # whether single items move a gap in whole steps, as decisions do
