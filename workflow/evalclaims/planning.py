@@ -151,7 +151,7 @@ def _from_results(
     item_cost: float,
 ) -> tuple[Pilot, Units, dict[str, Any]]:
     cells = locate(results, split)
-    sample = Sample.of(from_cells(cells), weighting, as_scored=True)
+    sample = Sample.of(results, weighting, split, as_scored=True)
     scores, rows = sample.scores, _two_models(sample, models)
     if scores.runs or sample.random is Random.TASKS:
         cause = "more items would not narrow the error from training runs or between tasks"

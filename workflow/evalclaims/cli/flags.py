@@ -46,13 +46,14 @@ def add_benchmark_flags(parser: argparse.ArgumentParser) -> None:
     add_scoring_flags(parser)
 
 
-def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
+def add_scoring_flags(parser: argparse.ArgumentParser, *, statistic: bool = True) -> None:
+    """`statistic` is off for a command that works only on a plain mean."""
     parser.add_argument("--weighting", nargs="+", help="item, task, group, or NAME=WEIGHT pairs")
     parser.add_argument("--split", help="the split to score (default: test)")
-    parser.add_argument(
-        "--statistic", help="mean, pass@5, pass^5, f1, macro_f1, balanced_accuracy, mcc or auc"
-    )
-    parser.add_argument("--positive", metavar="LABEL", help="for f1 and auc (default: 1 or true)")
+    if statistic:
+        known = "mean, pass@5, pass^5, f1, macro_f1, balanced_accuracy, mcc or auc"
+        parser.add_argument("--statistic", help=known)
+        parser.add_argument("--positive", help="the class for f1 and auc (default: 1 or true)")
     reading = parser.add_argument_group("reading")
     for name, (form, text) in _PAIRS.items():
         reading.add_argument(f"--{name}", nargs="+", action="extend", metavar=form, help=text)

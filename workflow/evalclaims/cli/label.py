@@ -30,7 +30,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="the CSV to fill in (default: only say how many)"
     )
-    add_scoring_flags(parser)
+    add_scoring_flags(parser, statistic=False)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -40,7 +40,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="of that order (default: 0)")
     parser.add_argument("--format", choices=("text", "json"), default="text")
-    add_scoring_flags(parser)
+    add_scoring_flags(parser, statistic=False)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -26,7 +26,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--top", type=int, default=100, metavar="N", help="how many items (default: 100)"
     )
-    add_scoring_flags(parser)
+    add_scoring_flags(parser, statistic=False)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -54,6 +54,7 @@ class IntervalFacts(WeightedFacts):
     scale: str | None = None  # why the scale was taken as it is
     full_marks: float | None = None  # 1 if scores are shares, and 100 if they are percentages
     estimated: str | None = None  # completes "the scores are ...", unless they are plain means
+    doubts: list[str] = field(default_factory=list)  # the warnings that are not about precision
 
 
 @dataclass(frozen=True, kw_only=True)

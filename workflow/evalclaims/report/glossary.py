@@ -25,7 +25,7 @@ SHARED: Glossary = {
     "model_b": Column("Rival", "The one of the pair that it is compared with."),
     "pipeline_a": Column("Leader's pipeline", "The set-up that the leader ran under."),
     "pipeline_b": Column("Rival's pipeline", "The set-up that the rival ran under."),
-    "score": Column("Score", "The weighted mean over the benchmark.", "score"),
+    "score": Column("Score", "The result over the whole benchmark, as weighted.", "score"),
     **limits("score", "the score", "score"),
     "judge_score": Column("Judge's score", "The score that the judge gives by itself.", "score"),
     "judge_gap": Column("Judge's lead", "The lead that the judge gives by itself.", "gap"),

@@ -165,6 +165,7 @@ class Standings:
 
     def _with_facts(self, table: pd.DataFrame) -> pd.DataFrame:
         sample, doubtful = self.sample, int(table["too_few"].sum())
+        doubts = sample_warnings(sample)
         few = f"The data are too few for {doubtful:,} of {len(table):,} intervals; see `note`."
         warnings = {
             few: doubtful,
@@ -177,7 +178,8 @@ class Standings:
             sampled=sampled_over(sample),
             scale=sample.scale.reason,
             full_marks=sample.scale.full_marks,
-            warnings=[text for text, holds in warnings.items() if holds] + sample_warnings(sample),
+            warnings=[text for text, holds in warnings.items() if holds] + doubts,
+            doubts=doubts,
             estimated=sample.estimated,
         ).onto(table)
 

@@ -9,7 +9,7 @@ from evalclaims.data.table import system_names
 from evalclaims.report.columns import Column
 from evalclaims.report.glossary import download_only, limits
 from evalclaims.report.notation import Notation
-from evalclaims.report.section import Section, Table, Tables, Threat, count
+from evalclaims.report.section import Section, Table, Tables, count
 from evalclaims.report.wording import with_decision
 
 TITLE = "The judge against people"
@@ -57,7 +57,6 @@ def sections(tables: Tables) -> list[Section]:
                 Table("Pairs that the judge reverses", "judge_reversals", reversals),
             ],
             answers={"Can the judge be trusted?": answer},
-            threat=Threat(0.95, facts.warnings[0]) if facts.warnings else None,
         )
     ]
 

@@ -54,7 +54,7 @@ def _leaderboard(tables: Tables) -> Section:
     if field := _field(board):
         answers["Who was compared?"] = field
     shown = [Table(f"Scores and ranks of all {noun}s", "leaderboard", board)]
-    threat = _sampling_threat(tables)
+    threat = Threat(1, facts.doubts[0]) if facts.doubts else _sampling_threat(tables)
     title = "Scores and ranks"
     return Section(title, "ranking", text, tables=shown, answers=answers, threat=threat)
 
