@@ -10,7 +10,7 @@ from scipy import stats
 
 import evalclaims
 from checkout import ROOT
-from evalclaims import InputError
+from evalclaims import InputError, cli
 from evalclaims.analyses.frontier.decisions import on_frontier
 from evalclaims.errors import InputWarning
 from evalclaims.report.figures.style import figure_bytes
@@ -172,3 +172,29 @@ def test_humaneval_agents_cost_what_their_owner_says(data):
     assert pair["extra_cost_total"] == pytest.approx(dear[1] - cheap[1], abs=1e-5)
     assert pair["extra_cost_total_low"] > 0 and pair["gap_low"] < -0.02 < 0.02 < pair["gap_high"]
     assert table["on_frontier"][:2].all() and not table["dominated"][:2].any()
+
+
+def test_a_column_of_any_name_reaches_the_report(results, tmp_path, capsys):
+    file = tmp_path / "results.csv"
+    results.assign(**{"GPU <s>": results["cost"] * 1000}).to_csv(file, index=False)
+    flags = ["--cost", "GPU <s>", "--cost-margin", "0.05", "--no-figures"]
+    assert cli.main(["audit", str(file), "--out", str(tmp_path / "out"), *flags]) == 0
+    total = 1000 * results["cost"][results["model"] == "medium-retry"].sum()
+    assert f"medium-retry scores 82.8% at GPU <s> {total:.0f}" in capsys.readouterr().out
+    assert "at GPU &lt;s&gt; " in (tmp_path / "out/results/audit/report.html").read_text()
+    with pytest.raises(InputError, match="GPU"):
+        evalclaims.audit(EXAMPLE, frontier={"cost": "GPU"}).table("frontier")
+
+
+def test_tau_airlines_missing_costs_are_counted(data):
+    file = data / "results/tau_airline/results.csv"
+    table = evalclaims.audit(file, frontier={"cost": "user_simulator_cost"}).table("frontier")
+    by_item = pd.read_csv(file).groupby("item")["user_simulator_cost"].mean()
+    assert table["costs_missing"].item() == 5
+    assert table["cost"].item() == pytest.approx(by_item.mean())
+
+
+def test_a_kept_column_of_a_wide_table_is_no_task():
+    wide = pd.DataFrame({"model": ["a", "b"], "law": [0.5, 0.6], "math": [0.7, 0.9]})
+    table = frontier(evalclaims.read(wide.assign(Watts=["7", "3"]), keep="Watts"), cost="Watts")
+    assert table[["score", "cost"]].to_numpy().tolist() == [[0.75, 3], [0.6, 7]]

@@ -74,12 +74,20 @@ def _annotation_paths(benchmark: Benchmark, workdir: Path) -> list[str]:
 
 
 def _located(benchmark: Benchmark, workdir: Path) -> list[Source]:
-    """Its sources with absolute paths, so that every door reads them alike."""
+    """Its sources as every door reads them: with absolute paths, and with its column of costs."""
     start = workdir.resolve()
     if benchmark.public:
         start = start / "results" / "downloads" / benchmark.public
+    cost = (
+        [benchmark.frontier.cost] if benchmark.frontier.cost and benchmark.kind != "votes" else []
+    )
     return [
-        source.model_copy(update={"path": [_absolute(path, start) for path in source.path]})
+        source.model_copy(
+            update={
+                "path": [_absolute(path, start) for path in source.path],
+                "keep": [*source.keep, *cost],
+            }
+        )
         for source in benchmark.all_sources()
     ]
 

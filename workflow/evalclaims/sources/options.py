@@ -32,6 +32,7 @@ class ReadOptions(Strict):
 
     columns: dict[str, Names] = Field(default_factory=dict)
     constants: dict[str, str] = Field(default_factory=dict)
+    keep: Names = Field(default_factory=list)
     where: dict[str, Names] = Field(default_factory=dict)
     exclude: dict[str, Names] = Field(default_factory=dict)
     tasks: Names = Field(default_factory=list)
@@ -69,6 +70,12 @@ class ReadOptions(Strict):
 
     def _known_columns(self) -> tuple[str, ...]:
         return *TEXT, *NUMBERS, *SOURCE_COLUMNS
+
+    @property
+    def extra_columns(self) -> list[str]:
+        """Those of `keep` that would otherwise be dropped."""
+        known = self._known_columns()
+        return [n for n in self.keep if n not in known and not n.startswith(FACTOR_PREFIX)]
 
     @model_validator(mode="after")
     def _our_columns(self) -> Self:

@@ -47,7 +47,7 @@ def read(
 ) -> pd.DataFrame:
     """Read a DataFrame, or tables or harness logs (a file, folder or glob, or a list).
 
-    The options are columns, constants, where, exclude, tasks, models, metric, scale,
+    The options are columns, constants, keep, where, exclude, tasks, models, metric, scale,
     lower_is_better, missing, threshold, no_flaw, aliases, groups, level, sheet,
     table, records, spread, decimal and encoding (docs/inputs.md).
     `annotations` are files, or a DataFrame, from which `human_score` and `flaw` are joined.
@@ -166,7 +166,8 @@ def _results(
     for one in annotations:
         rows, opened = one.joined(rows, notes), [*opened, *one.files]
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
-    order = dict.fromkeys([*TEXT[:7], *SCORES, *TEXT[7:], *NUMBERS, *factors])
+    extra = [name for source in sources for name in source.extra_columns]
+    order = dict.fromkeys([*TEXT[:7], *SCORES, *TEXT[7:], *NUMBERS, *factors, *extra])
     kept = {"model", "score", *table.present(rows, list(order))}
     if "prediction" in rows:  # even if empty: then every answer is unparsed
         kept.add("prediction")

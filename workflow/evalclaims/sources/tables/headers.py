@@ -64,6 +64,7 @@ def recognise(columns: list[str], options: ReadOptions) -> dict[str, list[str]]:
         ours: [find_column(name, columns, f"columns.{ours}") for name in theirs]
         for ours, theirs in options.columns.items()
     }
+    found |= {name: [find_column(name, columns, "keep")] for name in options.extra_columns}
     taken = {name for names in found.values() for name in names}
     free = [name for name in columns if name not in taken and not name.startswith("@")]
     for ours, usual in USUAL.items():

@@ -95,7 +95,10 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
         raise InputError("it holds pairwise votes", "Read it with `kind: votes` or read_votes")
     across, scored = _layout(grid, mapped, options, notes)
     # Beside a column for each model, one cost cannot be every model's.
-    for ours in ("score", *((*USAGE, "probability") if across == "model" else ())):
+    for ours in (
+        "score",
+        *((*USAGE, "probability", *options.extra_columns) if across == "model" else ()),
+    ):
         mapped.pop(ours, None)
     mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
     if across == "model" and "human_score" in mapped:
@@ -106,9 +109,8 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
         )
     grid = _without_missing(grid, [*scored, *mapped.get("human_score", [])], options.missing)
     errors = _error_columns(grid, scored, mapped, options)
-    numeric = {
-        ours: mapped[ours][0] for ours in (*NUMBERS, "successes", "trials") if ours in mapped
-    }
+    counted = *NUMBERS, "successes", "trials", *options.extra_columns
+    numeric = {ours: mapped[ours][0] for ours in counted if ours in mapped}
     predicted = across == "model" and "label" in mapped and _hold_answers(grid, scored)
     decimal = options.decimal or cells.decimal_mark(
         [grid[name] for name in (*numeric.values(), *scored)]
