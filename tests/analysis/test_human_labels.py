@@ -115,7 +115,7 @@ def test_selected_labels_settle_nothing(kept):
     with pytest.warns(InputWarning, match="not look like a random sample"):
         evalclaims.leaderboard(results)
     claims = [{"model": "good", "at_least": 0.05}, {"model": "good", "at_least": 0.99}]
-    assert list(evalclaims.verdicts(results, claims)["verdict"]) == ["conditional", "unresolved"]
+    assert list(evalclaims.verdicts(results, claims)["verdict"]) == ["unresolved", "unresolved"]
 
 
 def test_other_analyses_say_that_they_are_about_the_judge(tmp_path):

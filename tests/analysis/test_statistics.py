@@ -224,3 +224,29 @@ def test_intervals_cover_or_warn_with_rare_positives():
     names = [name for name in statistics.SCENARIOS if name.endswith("5% positives, n=1000")]
     table = tally({name: statistics.SCENARIOS[name] for name in names}, 30, seed=0)
     assert len(names) == 5 and table["passes"].all()
+
+
+def test_a_model_whose_answers_match_no_label_is_named():
+    results = classifiers().astype({"prediction": "str"})
+    results.loc[results["model"] == "a", "prediction"] = "yes"
+    with pytest.raises(InputError, match="predictions of 'a', such as 'yes'"):
+        board(results, "f1")
+
+
+def test_one_answer_from_another_task_adds_no_class():
+    results = classifiers().query("model == 'a'")
+    results["label"] += 2 * results["task"]
+    results["prediction"] = results["label"].mask(results["item"] == 0, 3)
+    assert board(results, "macro_f1", "task")["score"].item() > 0.99
+
+
+def test_auc_for_the_class_0_gets_a_warning():
+    with pytest.warns(InputWarning, match="1 - AUC"):
+        evalclaims.leaderboard(classifiers(), statistic="auc", positive=0)
+
+
+def test_a_claim_does_not_hold_without_a_task_that_has_no_value():
+    results = classifiers(2000)
+    results.loc[results["task"] == 1, "label"] = 0
+    found = evalclaims.verdicts(results, [{"better": "a", "than": "b"}], "task", statistic="f1")
+    assert found["verdict"][0] == "unresolved" and "positive label" in found["sentence"][0]

@@ -76,9 +76,8 @@ def verdicts(
     for key in settings:
         require_known(key, _SETTINGS, "setting", "verdicts")
     given = {"claims": claims or [], "weighting": weighting, **settings}
-    evidence = Evidence(load_benchmark(given, "verdicts"), lambda: results)
-    table = judge_claims(evidence)
-    for text in (*evidence.scores.warnings, *Facts.of(table).warnings):
+    table = judge_claims(Evidence(load_benchmark(given, "verdicts"), lambda: results))
+    for text in Facts.of(table).warnings:
         warnings.warn(text, InputWarning, stacklevel=2)
     return table
 
@@ -93,7 +92,7 @@ def judge_claims(evidence: Evidence) -> pd.DataFrame:
         return skipped(COLUMNS, "There is no second ranked model: state a claim under `claims`.")
     table = pd.DataFrame([_row(one, evidence) for one in judgements]).reindex(columns=COLUMNS)
     negated = [_negated(one) for one in judgements if is_negated(one.claim, evidence)]
-    return Facts(warnings=negated).onto(table)
+    return Facts(warnings=[*evidence.scores.warnings, *negated]).onto(table)
 
 
 def prove_leads(evidence: Evidence, pairs: pd.DataFrame) -> pd.DataFrame:

@@ -43,7 +43,7 @@ class Judgement:
 
     @property
     def holds(self) -> bool:
-        return self.inside and self.p_adjusted < self.alpha
+        return self.inside and self.p_adjusted < self.alpha and not self.biased
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -60,8 +60,9 @@ class Judgement:
 
     @property
     def biased(self) -> bool:
-        """Whether the estimate itself is in doubt, so that it can rule nothing out."""
-        return any(self.headline.sample.doubts)
+        """Whether an estimate that decides is itself in doubt, so that it settles nothing."""
+        deciding = self.statement.contrasts if self.inside else [self.headline]
+        return any(any(one.sample.doubts) for one in deciding)
 
     @cached_property
     def verdict(self) -> str:

@@ -218,6 +218,11 @@ def _survival(judgement: Judgement, shown: Mapping[str, float]) -> list[str]:
         parts.append(f"It is neither shown nor refuted for {joined(troubles, 'or')}.")
     if unmade := [f"{c.name} ({c.reason})" for c in by_outcome[Outcome.NOT_MADE]]:
         parts.append(f"It could not be checked for {joined(unmade, 'or')}.")
+    own = judgement.claim.tolerances
+    asked = {LEAK: own.flawed_fraction, FLIPS: own.label_flips}
+    skipped = [c.name for c in by_outcome[Outcome.SKIPPED] if asked.get(c.name)]
+    if skipped and judgement.headline.sample.estimated:
+        parts.append(f"On such scores it is not checked for {joined(skipped, 'or')}.")
     return parts
 
 

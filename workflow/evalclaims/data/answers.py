@@ -72,8 +72,13 @@ def answers_of(cells: Cells, statistic: Statistic) -> tuple[Answers, Statistic, 
         if column != "probability":
             warnings.append(f"AUC takes `{column}` for the probability of the positive class.")
     else:
-        said = _predictions(rows["prediction"], classes, failed, warnings)
+        said = _predictions(cells, classes, failed, warnings)
     positive = _positive(statistic, classes) if statistic.name in ("f1", "auc") else None
+    if statistic.name == "auc" and positive is not None and "1" in classes.delete(positive):
+        warnings.append(
+            f"AUC takes `{column}` to rise with the class {classes[positive]!r}. If it is the "
+            "probability of the class '1', each score shows 1 - AUC."
+        )
     named = replace(statistic, positive=None if positive is None else classes[positive])
     layers = cells.layered(np.where(failed, np.nan, said))
     return Answers(label, layers, classes, positive), named, warnings
@@ -103,22 +108,28 @@ def _labels(cells: Cells, failed: np.ndarray) -> tuple[np.ndarray, pd.Index]:
 
 
 def _predictions(
-    column: pd.Series, classes: pd.Index, failed: np.ndarray, warnings: list[str]
+    cells: Cells, classes: pd.Index, failed: np.ndarray, warnings: list[str]
 ) -> np.ndarray:
-    codes, levels = encode_column(column)
-    at = classes.get_indexer(class_names(levels))
+    codes, levels = encode_column(cells.rows["prediction"])
+    at, names = classes.get_indexer(class_names(levels)), table.system_names(cells.systems)
     strays = (at < 0)[codes] & ~failed
-    if strays[~failed].all() or (as_number(pd.Series(levels[at < 0])) % 1 > 0).any():
+
+    def each(rows: np.ndarray) -> np.ndarray:
+        return np.bincount(cells.system_of, rows, len(names))
+
+    unmatched = (each(strays & levels.notna()[codes]) > 0) & (each(~strays & ~failed) == 0)
+    if unmatched.any() or (as_number(pd.Series(levels[at < 0])) % 1 > 0).any():
+        whose = f" of {listing(names[unmatched])}" if unmatched.any() else ""
         raise InputError(
-            f"predictions such as {listing(levels[at < 0].dropna(), 3)} are none of the labels "
-            f"({listing(classes, 4)})",
+            f"predictions{whose}, such as {listing(levels[at < 0].dropna(), 3)}, are none of the "
+            f"labels ({listing(classes, 4)})",
             "Write both alike. For probabilities, set a `threshold` or use the statistic auc",
             place="column 'prediction'",
         )
     if strays.any():
         warnings.append(
-            f"{strays.sum():,} predictions are empty or none of the labels. They count as wrong, "
-            "and not as classes of their own."
+            f"{strays.sum():,} predictions of {listing(names[each(strays) > 0])} are empty or none "
+            "of the labels. They count as wrong, and not as classes of their own."
         )
     return np.where(at < 0, len(classes), at)[codes]
 

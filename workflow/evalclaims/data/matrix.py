@@ -170,7 +170,7 @@ def from_cells(cells: Cells, statistic: Statistic | None = None) -> Scores:
         binary=scores.binary and not scores.averaged,
         runs=_runs(cells, score),
         scored=None if scored.min() == 1 else cells.mean(scored),
-        statistic=statistic,
+        statistic=replace(statistic, of_errors=scores.marks[0] < 0),
         warnings=(*warnings,),
     )
 

@@ -23,6 +23,7 @@ _OF_REPEATS = re.compile(r"pass[@^]([1-9]\d{0,5})")
 class Statistic:
     name: str
     positive: str | None = None  # the class that F1 and AUC are about
+    of_errors: bool = False  # the scores count failures, so lower is better
 
     def __post_init__(self) -> None:
         if not _OF_REPEATS.fullmatch(self.name):
@@ -49,4 +50,5 @@ class Statistic:
     @property
     def text(self) -> str:
         of = "" if self.positive is None else f" for the class {self.positive!r}"
-        return OF_CLASSES.get(self.name, self.name) + of
+        name = OF_CLASSES.get(self.name, self.name) + of
+        return f"the share that fails {name}" if self.of_errors else name

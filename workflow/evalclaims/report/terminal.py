@@ -42,7 +42,8 @@ def headline(tables: Tables) -> str:
         said = f"{claim.verdict.upper()}: {claim.claim}", f"  {claim.sentence}"
         lines += ["", *map(printable, (*said, *(f"  {note}" for note in claim.notes)))]
     if "claims" in tables:
-        lines += [printable(f"Warning: {text}") for text in Facts.of(tables["claims"]).warnings]
+        doubts = [printable(f"Warning: {text}") for text in Facts.of(tables["claims"]).warnings]
+        lines += [text for text in doubts if text not in lines]
     return "\n".join(lines)
 
 
@@ -78,7 +79,7 @@ def _standings(board: pd.DataFrame, value: str, form: str) -> list[str]:
         lines.append(f"... and {len(board) - MOST_ROWS:,} more")
     level = percent(board.attrs["confidence"])
     lines.append(f"Intervals ({level}) are over {board.attrs['sampled']}.")
-    return lines + [f"Warning: {warning}" for warning in board.attrs["warnings"]]
+    return lines + [printable(f"Warning: {warning}") for warning in board.attrs["warnings"]]
 
 
 def _spans(low: pd.Series, high: pd.Series, form: str) -> list[str]:

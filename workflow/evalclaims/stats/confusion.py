@@ -30,9 +30,8 @@ def f1(counts: Counts) -> Gradient:
 
 
 def macro_f1(counts: Counts) -> Gradient:
-    seen = (counts.true + counts.predicted > 0) & _several_classes(counts)
-    seen[:, -1] = False
-    return _mean_f1(counts, seen)
+    """Over the labels' classes. One stray answer would otherwise add a class with an F1 of 0."""
+    return _mean_f1(counts, (counts.true > 0) & _several_classes(counts))
 
 
 def _mean_f1(counts: Counts, classes: np.ndarray) -> Gradient:
@@ -62,8 +61,8 @@ def mcc(counts: Counts) -> Gradient:
     scale = divide(1.0, np.sqrt(of_answers * of_labels), 0)
     value = (right * n - (predicted * true).sum(axis=1, keepdims=True)) * scale
     per_answers, per_labels = divide(value, of_answers, 0), divide(value, of_labels, 0)
-    # With one more answer of another class, since a constant answer has no derivative.
-    step = divide(2 * n, np.sqrt((of_answers + 2 * n) * of_labels), 0)
+    # With the four answers of another class that a sample can miss: a constant has no derivative.
+    step = divide(2 * n, np.sqrt((of_answers + 8 * n) * of_labels), 0)
     rarest = np.where(true > 0, true, n).min(axis=1, keepdims=True)
     return Gradient(
         np.where(_several_classes(counts), value, np.nan)[:, 0],

@@ -39,7 +39,7 @@ class Scale:
 def scale_of(scores: Scores) -> Scale:
     if scores.statistic and scores.statistic.is_mean:
         low, high = sorted(map(abs, scores.marks))
-        return Scale(scores.marks, True, f"{low:g} to {high:g}, as for any {scores.statistic.text}")
+        return Scale(scores.marks, True, f"{low:g} to {high:g}, as for any {scores.statistic.name}")
     return replace(_shown_by(scores), inferred=scores.has_items and not scores.binary)
 
 
