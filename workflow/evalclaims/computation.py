@@ -23,6 +23,8 @@ _RANKED = (
     "tipping_points",
     "noise_flips",
     "flaw_limits",
+    "frontier",
+    "cost_gaps",
 )
 
 

@@ -26,6 +26,7 @@ class Axis:
     label: str
     unit: Literal["number", "share", "percentage", "points", "whole"] = "number"
     covers: tuple[float, ...] = ()  # values to show, whatever the data
+    log: bool = False
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Jobs:
         if self.settings.reads_files and self.settings.kind == table:
             files = [(os.path.relpath(f, self.workdir), identity(f)) for f in self._user_files]
             keys = {"path", "sources", "public", *self.settings.read_options()}
-            settings = [self.settings.model_dump(include=keys), files]
+            settings = [self.settings.model_dump(include=keys), files, self.settings.frontier.cost]
         code = module_files("evalclaims.sources.benchmark", "evalclaims.data.store")
         return self._job(f"read_{table}", [], [self.table_file(table)], code, settings)
 

@@ -1,7 +1,5 @@
 """The page's chart of score against cost."""
 
-from dataclasses import dataclass
-
 from evalclaims.analyses.frontier.facts import FrontierFacts
 from evalclaims.analyses.frontier.groups import CHOSEN, groups, staircase
 from evalclaims.data.table import system_names
@@ -11,18 +9,13 @@ from evalclaims.report.axes import ScoreAxes
 from evalclaims.report.charts import Axis, Chart, Rows, Scatter, Series, interval_marks
 
 
-@dataclass(frozen=True)
-class CostAxis(Axis):
-    log: bool = False
-
-
 def frontier(tables: Tables) -> list[Chart]:
     table, facts = tables["frontier"], FrontierFacts.of(tables["frontier"])
     placed, cost = table[table["on_frontier"].notna()], facts.shown
     if placed.empty:
         return []
     scale = ", log scale" if facts.log_axis else ""
-    x = CostAxis(f"{facts.column} ({facts.basis}{scale})", log=facts.log_axis)
+    x = Axis(f"{facts.column} ({facts.basis}{scale})", log=facts.log_axis)
     y, colours = ScoreAxes.of(tables).score_axis(), (charts.MAIN, charts.SECOND, charts.QUIET)
     sets = [
         *zip(groups(table).items(), colours, strict=True),
