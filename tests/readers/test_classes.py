@@ -117,3 +117,10 @@ def test_a_class_has_one_spelling():
     assert list(results.prediction) == ["1", "0", "1", "?"]
     alike = table(label=["true", "false"] * 2, prediction="true")
     assert set(evalclaims.read(alike).label) == {"true", "false"}
+
+
+@pytest.mark.parametrize(("metric", "stated"), [("f1", F1), ("mcc", MCC), ("f1", MACRO)])
+def test_the_audit_gives_the_score_that_the_log_states(tmp_path, metric, stated):
+    board = evalclaims.audit(harness_log(tmp_path, t=(metric, stated))).table("leaderboard")
+    assert board.score[0] == pytest.approx(stated)
+    assert board.score_low[0] < stated < board.score_high[0]

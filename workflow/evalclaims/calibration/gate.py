@@ -15,6 +15,7 @@ from evalclaims.claims.verdict import judge
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.matrix import Scores
+from evalclaims.gate.cost import excess, paired_costs
 from evalclaims.gate.fixed import fixed_gate
 from evalclaims.gate.runs import NEW, OLD
 from evalclaims.planning import plan
@@ -24,6 +25,7 @@ from evalclaims.stats.sampling import Sample
 from evalclaims.stats.sequential import anytime_p
 
 MARGIN, POWER, ALPHA = 0.02, 0.8, 1 - NOMINAL
+COST_LIMIT = 0.1
 AT_MARGIN = {NEW: 0.7 - MARGIN, OLD: 0.7}
 
 
@@ -56,6 +58,40 @@ def peeking(rng: Generator, kinds: dict[float, int]) -> dict[str, Outcome]:
     """A look after every item. `kinds` counts the items by their weighted difference."""
     values = rng.permutation(np.repeat([*kinds], [*kinds.values()]))
     return _not_passed(anytime_p(values, values.mean(), len(values)).min() < ALPHA)
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Log-normal costs. Half of the variance of their logarithm is the item's, in both runs."""
+
+    items: int
+    spread: float = 1  # of the logarithm
+    clusters: int | None = None
+    runaways: float = 0  # the share of NEW's items that cost 20 times as much
+
+    def table(self, rng: Generator) -> pd.DataFrame:
+        """Two runs with the same expected cost."""
+        columns = {"item": np.arange(self.items)}
+        logs = rng.normal(size=(3, self.items))
+        if self.clusters:
+            columns["cluster"] = np.arange(self.items) % self.clusters
+            luck = rng.normal(size=(3, self.clusters))[:, columns["cluster"]]
+            logs = np.sqrt(0.7) * logs + np.sqrt(0.3) * luck
+        new, old = np.exp(self.spread * (logs[:2] + logs[2]) / np.sqrt(2))
+        new *= np.where(rng.random(self.items) < self.runaways, 20, 1) / (1 + 19 * self.runaways)
+        table = pd.DataFrame({name: np.tile(ids.astype(str), 2) for name, ids in columns.items()})
+        return table.assign(model=np.repeat([NEW, OLD], self.items), score=1.0, cost=[*new, *old])
+
+
+def cost_at_limit(rng: Generator, costs: Costs) -> dict[str, Outcome]:
+    """A rise of just the limit should not pass. `power` is for a cost that has not changed."""
+    sample = paired_costs(costs.table(rng), "cost", _settings())
+    assert sample is not None
+    # The test is the same in any unit, so equal costs are at the boundary of a limit of 0.
+    passed, power = (
+        excess(sample, ratio).interval(2 * ALPHA)[1][0] < 0 for ratio in (1, 1 + COST_LIMIT)
+    )
+    return {"not wrongly passed": Outcome(np.array(not passed), power=float(power))}
 
 
 @dataclass(frozen=True)
@@ -130,6 +166,15 @@ PEEKED: dict[str, dict[float, int]] = {
     "2,000 items, rare losses only": {-1: 40, 0: 1960},
     "2,000 weighted items": {1: 40, -1: 60, 0.25: 150, -0.25: 150, 0: 1600},
 }
+COSTS = {
+    "200 items, mild skew": Costs(200, spread=0.5),
+    "30 items": Costs(30),
+    "200 items": Costs(200),
+    "2,000 items": Costs(2000),
+    "200 items, strong skew": Costs(200, spread=2),
+    "40 clusters": Costs(1000, clusters=40),
+    "500 items, 1% runaways": Costs(500, spread=0.5, runaways=0.01),
+}
 PILOTS = {
     "a gap": Design(0.05),
     "a margin": Design(0, 0.04),
@@ -149,6 +194,7 @@ RATES = {
 SCENARIOS: dict[str, Scenario] = {
     **{f"gate; {name}": partial(at_margin, shape=shape) for name, shape in SHAPES.items()},
     "gate; failures missing": failures_missing,
+    **{f"cost limit; {name}": partial(cost_at_limit, costs=costs) for name, costs in COSTS.items()},
     **{f"peeking; {name}": partial(peeking, kinds=kinds) for name, kinds in PEEKED.items()},
     **{f"plan from a pilot; {name}": partial(from_pilot, design=d) for name, d in PILOTS.items()},
     **{

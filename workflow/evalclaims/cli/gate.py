@@ -1,6 +1,7 @@
 """`evalclaims gate`: is the new run no worse than the old one?"""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,8 @@ from typing import TYPE_CHECKING
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
-from evalclaims.errors import InputError
+from evalclaims.data.schema import USAGE
+from evalclaims.errors import InputError, listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +55,18 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="ORDER",
         help="judge a growing run in this order, from `evalclaims plan`",
     )
+    cost = parser.add_argument_group("cost")
+    cost.add_argument(
+        "--cost",
+        metavar="COLUMN",
+        help=f"the column to compare: {', '.join(USAGE)} (default: cost)",
+    )
+    cost.add_argument(
+        "--max-cost-increase",
+        type=float,
+        metavar="SHARE",
+        help="pass only if a larger rise is ruled out; 0.1 is a tenth more than OLD's",
+    )
     stress = parser.add_argument_group("trouble that the verdict must also survive")
     stress.add_argument("--task-mix", type=float, metavar="FACTOR", help="changed task weights")
     stress.add_argument("--flawed-fraction", type=float, metavar="SHARE", help="leaked items")
@@ -86,6 +100,7 @@ def _gate(arguments: argparse.Namespace) -> int:
     if arguments.allow_too_few and arguments.sequential:
         cause = "a run that has barely begun would pass"
         raise InputError(cause, "Remove --allow-too-few", place="--sequential")
+    _check_cost_flags(arguments)
     claim = {
         "no_worse": "NEW",
         "than": "OLD",
@@ -94,6 +109,7 @@ def _gate(arguments: argparse.Namespace) -> int:
     }
     settings = load_benchmark(benchmark_settings(arguments) | {"claims": [claim]}, "gate")
     # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.gate.cost import cost_change
     from evalclaims.gate.fixed import fixed_gate
     from evalclaims.gate.formats import FORMATS, Shown
     from evalclaims.gate.runs import Run, joined
@@ -122,12 +138,39 @@ def _gate(arguments: argparse.Namespace) -> int:
     labels = [old.name, new.name]
     if len(paths) == 2:
         labels = [f"{name} in {path}" for name, path in zip(labels, paths, strict=True)]
-    passed = outcome.passed(arguments.allow_too_few)
+    limit, finished = arguments.max_cost_increase, not arguments.sequential
+    cost = cost_change(table, settings, arguments.cost, limit, finished)
+    passed = all(one.passed(arguments.allow_too_few) for one in (outcome, cost) if one)
     shown = Shown(
-        outcome, labels[0], labels[1], arguments.margin, passed, warnings, max(arguments.show, 0)
+        outcome,
+        labels[0],
+        labels[1],
+        arguments.margin,
+        passed,
+        warnings,
+        max(arguments.show, 0),
+        cost,
     )
     sys.stdout.write(FORMATS[arguments.format](shown))
     return 0 if passed else 1
+
+
+def _check_cost_flags(arguments: argparse.Namespace) -> None:
+    if arguments.cost not in (None, *USAGE):
+        cause = f"{arguments.cost!r} is none of {listing(USAGE)}"
+        remedy = f"For a column of your own, use --columns cost={arguments.cost} instead"
+        raise InputError(cause, remedy, place="--cost")
+    limit = arguments.max_cost_increase
+    if limit is None:
+        return
+    if not -1 < limit < math.inf:
+        remedy = "Give a share above -1, such as 0.1 for a rise of 10%"
+        raise InputError(f"{limit:g} is not valid", remedy, place="--max-cost-increase")
+    if arguments.sequential:
+        cause = "costs have no upper end, so a part of a run cannot limit them"
+        raise InputError(
+            cause, "Remove --max-cost-increase, or gate the finished runs", place="--sequential"
+        )
 
 
 def _read(arguments: argparse.Namespace, settings: Benchmark) -> "list[pd.DataFrame]":

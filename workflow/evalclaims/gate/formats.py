@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.errors import printable
-from evalclaims.gate.outcome import Outcome
+from evalclaims.gate.cost import CostChange
+from evalclaims.gate.outcome import NO_WORSE, Outcome
 from evalclaims.report.cells import cell_text
 from evalclaims.report.export import as_markdown, markdown_text
 from evalclaims.stats.units import percent
@@ -29,14 +30,24 @@ class Shown:
     passed: bool
     warnings: list[str]
     most_items: int  # of those lost, and of those gained
+    cost: CostChange | None = None
 
     @property
     def title(self) -> str:
-        return f"{'Passed' if self.passed else 'Not passed'}: {self.outcome.verdict}"
+        title = f"{'Passed' if self.passed else 'Not passed'}: {self.outcome.verdict}"
+        if not (self.cost and self.cost.objection):
+            return title
+        link = "but" if self.outcome.verdict == NO_WORSE else "and"
+        return f"{title}, {link} {self.cost.objection}"
+
+    @property
+    def sentences(self) -> list[str]:
+        """On the scores, and on the cost if there is one."""
+        return [self.outcome.sentence, *([self.cost.sentence] if self.cost else [])]
 
     @property
     def lines(self) -> list[str]:
-        said = [f"OLD is {self.old}, and NEW is {self.new}.", self.outcome.sentence]
+        said = [f"OLD is {self.old}, and NEW is {self.new}.", *self.sentences]
         return [*said, *(f"Warning: {text}" for text in self.warnings)]
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -114,12 +125,13 @@ def as_json(shown: Shown) -> str:
     whole = {
         "passed": shown.passed,
         "verdict": found.verdict,
-        "sentence": found.sentence,
+        "sentence": " ".join(shown.sentences),
         "old": shown.old,
         "new": shown.new,
         "margin": shown.margin,
         **{name: None if np.isnan(value) else value for name, value in numbers.items()},
         **{name: count(getattr(found, name)) for name in ("items", "items_needed", "missing")},
+        **_cost_fields(shown.cost),
         "lost": len(found.lost),
         "gained": len(found.gained),
         "tasks": [task | {"items": count(task["items"])} for task in records(found.tasks)],
@@ -129,10 +141,28 @@ def as_json(shown: Shown) -> str:
     return json.dumps(whole, indent=1, allow_nan=False) + "\n"
 
 
+def _cost_fields(cost: CostChange | None) -> dict[str, Any]:
+    """Always the same keys, with null for what is unknown."""
+    sources = {
+        "cost_column": "column",
+        "cost_old": "old",
+        "cost_new": "new",
+        "cost_change": "change",
+        "cost_change_low": "low",
+        "cost_change_high": "high",
+        "cost_missing": "missing",
+        "max_cost_increase": "limit",
+        "cost_verdict": "verdict",
+    }
+    values = {key: cost and getattr(cost, name) for key, name in sources.items()}
+    return {key: None if pd.isna(value) else value for key, value in values.items()}
+
+
 def as_junit(shown: Shown) -> str:
     """A test case for the whole gate, and one for each of several tasks."""
     found = shown.outcome
-    failures = {"overall": None if shown.passed else f"{shown.title}. {found.sentence}"}
+    said = " ".join([f"{shown.title}.", *shown.sentences])
+    failures = {"overall": None if shown.passed else said}
     for row in found.tasks.itertuples() if len(found.tasks) > 1 else ():
         failures[f"task {row.task}"] = (
             "Shown to be worse than the margin." if row.regressed else None

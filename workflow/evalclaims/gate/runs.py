@@ -9,6 +9,7 @@ import pandas as pd
 from evalclaims.claims.systems import one_system
 from evalclaims.data.cells import locate
 from evalclaims.data.matrix import from_cells
+from evalclaims.data.schema import USAGE
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.checks import check_results
@@ -153,7 +154,7 @@ def _absent(old: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> pd.DataFram
         blank["repeat"] = [f"absent {number}" for number in range(len(blank))]
     if present(new, ["replicate"]):
         blank["replicate"] = new["replicate"].iloc[0]
-    outcomes = ["score", "human_score", "stderr", "prediction", "probability", "cost", "latency"]
+    outcomes = ["score", "human_score", "stderr", "prediction", "probability", *USAGE]
     return blank.drop(columns=outcomes, errors="ignore")
 
 
