@@ -109,3 +109,8 @@ def test_bad_input(gate):
     assert "Remove --max-cost-increase" in gate(old, new, LIMIT, "--sequential=order.jsonl")
     assert "not valid" in gate(old, new, "--max-cost-increase=nan")
     assert "--columns cost=calls" in gate(old, new, "--cost=calls")
+
+
+def test_costs_are_averaged_whatever_the_statistic(gate):
+    old, new = (run.assign(label=run.score, prediction=1) for run in runs(1.3, 400))
+    assert gate(old, new, "--statistic=f1")["cost_new"] == pytest.approx(new.cost.mean())

@@ -148,7 +148,9 @@ def paired_costs(rows: pd.DataFrame, column: str, settings: Benchmark) -> Sample
     """NEW and then OLD, on the items with weight where both have a cost."""
     if rows["model"][rows[column].notna()].nunique() < 2:
         return None
-    scores = score_matrix(rows.filter([*KEY, "group", "cluster"]).assign(score=rows[column]))
+    costs = rows.filter([*KEY, "group", "cluster"]).assign(score=rows[column])
+    costs.attrs = {}  # costs are averaged, whatever the statistic of the scores
+    scores = score_matrix(costs)
     assert list(scores.names) == [NEW, OLD]
     mix = task_mix(scores, settings.scoring.weighting)
     shared = ~np.isnan(scores.values).any(axis=0) & (mix.weights > 0)[scores.task_of]
