@@ -48,9 +48,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
     if found.biased:
         obstacle = found.doubt
     elif missing and given.sample.linear:
-        obstacle = (
-            f"NEW lacks some answers, and the scores are {given.sample.estimated}: run those again."
-        )
+        obstacle = "NEW lacks some answers, for which such scores cannot allow: run those again."
     elif missing and worst is None:
         obstacle = "NEW lacks some scores, which could be any on this scale: run those again."
     elif np.isnan(low):
