@@ -1,6 +1,7 @@
 """`evalclaims.audit`, as a notebook uses it."""
 
 import doctest
+import inspect
 
 import pandas as pd
 import pytest
@@ -8,7 +9,7 @@ from matplotlib.figure import Figure
 
 import evalclaims
 from checkout import ROOT
-from evalclaims import InputError, auditing
+from evalclaims import InputError
 from evalclaims.config.load import load_benchmark
 from evalclaims.evidence import Evidence
 from evalclaims.steps import STEPS, function_of
@@ -61,9 +62,10 @@ def test_mistakes_are_named(call, message):
         call()
 
 
-def test_the_docstring_runs(monkeypatch):
+@pytest.mark.parametrize("name", ["audit", "plan", "read", "read_votes"])
+def test_the_docstring_runs(monkeypatch, name):
     monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testmod(auditing)
+    failed, tried = doctest.testmod(inspect.getmodule(getattr(evalclaims, name)))
     assert (failed, tried > 0) == (0, True)
 
 

@@ -25,8 +25,15 @@ PathLike = str | os.PathLike[str]
 class Audit:
     """The tables, figures and report of one benchmark. `evalclaims.audit` makes one.
 
-    Nothing is read or computed until it is needed, and nothing twice. In a notebook it shows its
-    leaderboard and its verdicts.
+    Nothing is read or computed until it is needed, and nothing twice. So a mistake in a file is
+    reported by the first method that is called. In a notebook an audit shows its leaderboard and
+    its verdicts, and elsewhere the names of its tables.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> evalclaims.audit("examples/results.csv", name="example")  # doctest: +ELLIPSIS
+    <Audit 'example', with the tables results, ...>
     """
 
     def __init__(self, computation: Computation, workdir: Path) -> None:
@@ -34,11 +41,45 @@ class Audit:
         self._workdir = workdir
 
     def table(self, name: str) -> pd.DataFrame:
-        """A table of docs/outputs.md, such as "leaderboard", "pairs" or "claims"."""
+        """One of the audit's tables.
+
+        Parameters
+        ----------
+        name : str
+            A table of docs/outputs.md, such as "leaderboard", "pairs" or "claims".
+
+        Returns
+        -------
+        DataFrame
+            A copy: a change to it does not reach the audit.
+
+        Examples
+        --------
+        >>> import evalclaims
+        >>> evalclaims.audit("examples/results.csv").table("leaderboard")["model"][0]
+        'atlas-70b'
+        """
         return self._computation.table(name).copy(deep=False)
 
     def figure(self, name: str) -> "Figure":
-        """A figure of docs/outputs.md, such as "leaderboard" or "figure2"."""
+        """Draw one of the audit's figures.
+
+        Parameters
+        ----------
+        name : str
+            A figure of docs/outputs.md, such as "leaderboard" or "figure2".
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it to a file.
+
+        Examples
+        --------
+        >>> import evalclaims
+        >>> evalclaims.audit("examples/results.csv").figure("leaderboard")  # doctest: +ELLIPSIS
+        <Figure size ...>
+        """
         from matplotlib import pyplot
 
         from evalclaims.report.figures.render import draw
@@ -48,7 +89,27 @@ class Audit:
         return draw(name, self._computation.figure_tables(name))
 
     def report(self, path: PathLike) -> Path:
-        """Write the report, one HTML file that needs nothing else. Returns its path."""
+        """Write the report, one HTML file that needs nothing else.
+
+        Parameters
+        ----------
+        path : path
+            The file to write. One that is there already is replaced.
+
+        Returns
+        -------
+        Path
+            That file.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> import evalclaims
+        >>> found = evalclaims.audit("examples/costs.csv")
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     found.report(f"{folder}/report.html").is_file()
+        True
+        """
         from evalclaims.report.page import report_html
 
         own = self._computation
@@ -58,7 +119,28 @@ class Audit:
         return Path(path)
 
     def save(self, folder: PathLike) -> Path:
-        """Write every table, the figures and the report into a folder. Returns its path."""
+        """Write every table, the figures and the report into a folder.
+
+        Parameters
+        ----------
+        folder : path
+            It is made if need be. An earlier audit in it is replaced, and no other file is.
+
+        Returns
+        -------
+        Path
+            That folder.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> import evalclaims
+        >>> import pandas as pd
+        >>> scores = pd.DataFrame({"model": ["oak", "elm"], "score": [0.82, 0.76], "n": 500})
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     (evalclaims.audit(scores).save(folder) / "report.html").is_file()
+        True
+        """
         from evalclaims.runs.folder import save
         from evalclaims.runs.jobs import Jobs
 
@@ -82,23 +164,30 @@ def audit(
     claims: Sequence[Mapping[str, Any]] | None = None,
     **settings: Any,
 ) -> Audit:
-    """Audit a DataFrame, or the tables or logs in a file, folder or glob, or a list of them.
+    """Rank the models of a benchmark, and judge which claims their scores support.
 
     Parameters
     ----------
     results : path, list of paths or DataFrame
+        Whatever `read` takes: a path is a file, a folder or a glob, of tables or harness logs.
     claims : list of dict, optional
         As in docs/claims.md. By default, that the first model beats the second.
     **settings
         The keys of a benchmark (config/README.md), such as the options of `read`, and `seed`. The
         keys of `scoring` and `ranking`, such as `weighting`, may be given by themselves.
 
+    Returns
+    -------
+    Audit
+        It computes its tables, figures and report when they are asked for.
+
     Examples
     --------
     >>> import evalclaims
-    >>> found = evalclaims.audit("examples/results.csv", weighting="task")
-    >>> found.table("leaderboard")["model"][0]
-    'atlas-70b'
+    >>> claim = {"better": "atlas-70b", "than": "dune-3b"}
+    >>> found = evalclaims.audit("examples/results.csv", [claim], weighting="task")
+    >>> found.table("claims")["verdict"][0]
+    'supported'
     """
     from evalclaims.sources.annotations import frames_and_paths
     from evalclaims.sources.benchmark import read_benchmark

@@ -41,7 +41,7 @@ def plan(
     confidence: float = 0.95,
     split: str | None = None,
 ) -> pd.DataFrame:
-    """One row: the `items` needed to detect a gap or clear a margin, or the `gap` that they detect.
+    """How many items it takes to detect a gap or clear a margin, or what gap they detect.
 
     Parameters
     ----------
@@ -49,6 +49,10 @@ def plan(
         A pilot. More items are taken to come in its proportions of tasks, clusters and repeats.
     gap : float, optional
         The true gap. By default 2 points, the gap between `rates`, or 0 beside a `margin`.
+    power : float
+        The chance that the comparison succeeds, if that is the true gap.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        As for `leaderboard`.
     margin : float, optional
         Plan to show that a model is no worse than this, as `evalclaims gate` does.
     items : int, optional
@@ -56,17 +60,33 @@ def plan(
     models : two names, optional
         By default the pilot's two best.
     rates : two shares, optional
-        In place of a pilot: both models' accuracies, the new one's first, and in `discordant` the
-        share of items that just one gets right. Without that they are taken to err independently,
-        which plans high.
+        In place of a pilot: both models' accuracies, the new one's first.
+    discordant : float, optional
+        Beside `rates`: the share of items that just one of the two gets right. Without it they are
+        taken to err independently, which asks for too many items if they tend to err together.
     item_cost : float
         What a new item costs, counted in samples of both models. It decides `better_buy`.
+    confidence : float
+        The level of the test, which is two-sided for a gap and one-sided for a margin.
+    split : str, optional
+        The pilot's split, by default `test`.
+
+    Returns
+    -------
+    DataFrame
+        One row, with `gap`, `margin`, `power`, `items`, and a `sentence` that says them.
+        A pilot adds `model_a`, `model_b`, `pilot_items`, and `too_few` if it is too small to rely
+        on. Its clusters add `items_per_cluster`. Its repeats add `repeats`, `item_cost`,
+        `variance_from_samples` and `better_buy`, which is "items" or "repeats".
 
     Examples
     --------
     >>> import evalclaims
-    >>> int(evalclaims.plan(rates=(0.82, 0.80), discordant=0.1)["items"][0])
-    2054
+    >>> evalclaims.plan(rates=(0.82, 0.80), discordant=0.1)["sentence"][0]
+    '2,054 items detect a true gap of 2.0 points with a chance of 80%.'
+    >>> pilot = evalclaims.read("examples/results.csv")
+    >>> int(evalclaims.plan(pilot, gap=0.03)["items"][0])
+    3024
     """
     _check_source(results, models, rates, discordant)
     _check_request(gap, power, margin, items, item_cost)

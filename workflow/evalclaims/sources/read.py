@@ -45,16 +45,56 @@ def read(
     keep_questions: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
-    """Read a DataFrame, or tables or harness logs (a file, folder or glob, or a list).
+    """Read tables, harness logs or a DataFrame into the results table, and check it.
 
-    The options are columns, constants, keep, where, exclude, tasks, models, metric, scale,
-    lower_is_better, missing, threshold, no_flaw, aliases, groups, level, sheet,
-    table, records, spread, decimal and encoding (docs/inputs.md).
-    `annotations` are files, or a DataFrame, from which `human_score` and `flaw` are joined.
-    `attrs["notes"]` says how the input was read. `attrs["warnings"]` are also raised as warnings.
-    If `attrs["lower_is_better"]`, the scores are negated.
-    `attrs["statistic"]` is set where the source's metric is no mean of `score`, such as "f1".
-    A long `question` becomes a hash; `keep_questions` adds its words as the column `asked`.
+    Parameters
+    ----------
+    path : path, list of paths or DataFrame
+        A path is a file, a folder or a glob. A DataFrame is left unchanged.
+    annotations : path, list of paths or DataFrame, optional
+        Tables from which `human_score` and `flaw` are joined.
+    keep_questions : bool
+        A long `question` becomes a hash. This keeps its words too, in the column `asked`.
+    **options
+        `columns`, `constants`, `keep`, `where`, `exclude`, `tasks`, `models`, `metric`, `scale`,
+        `lower_is_better`, `missing`, `threshold`, `no_flaw`, `aliases`, `groups`, `level`, `sheet`,
+        `table`, `records`, `spread`, `decimal` and `encoding`, as in docs/inputs.md.
+
+    Returns
+    -------
+    DataFrame
+        A row for each score: `model`, `score`, and the other known columns that the source has,
+        such as `task` and `item`. In its `attrs`:
+
+        - "notes" say how the input was read.
+        - "warnings" say what could mislead. Each is also raised as a warning.
+        - "lower_is_better" is true if the scores have been negated, so that higher is better.
+        - "statistic" is set if the source's metric is not the mean of `score`, as "f1" is not.
+
+    Raises
+    ------
+    InputError
+        If the input is wrong or could be read in two ways. It names the place and a remedy.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> import pandas as pd
+    >>> results = evalclaims.read("examples/results.csv", tasks=["algebra"])
+    >>> results[["model", "task", "item", "score"]].head(2)
+           model     task item  score
+    0  atlas-70b  algebra  001    1.0
+    1  atlas-70b  algebra  002    1.0
+
+    A wide table, with a column for each task:
+
+    >>> wide = pd.DataFrame({"model": ["oak", "elm"], "law": [62.5, 58.0], "math": [41.0, 44.5]})
+    >>> evalclaims.read(wide, scale="percent")
+      model  task  score
+    0   oak   law  0.625
+    1   elm   law  0.580
+    2   oak  math  0.410
+    3   elm  math  0.445
     """
     if isinstance(path, pd.DataFrame):
         stated = validated(ReadOptions, options, "read")

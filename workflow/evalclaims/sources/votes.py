@@ -41,11 +41,35 @@ _SIDED = (
 
 
 def read_votes(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
-    """Read files or a DataFrame into model_a, model_b and winner, with count and cluster if given.
+    """Read pairwise votes, one to a row or as counts, into the table that `ratings` takes.
 
-    Numbers for both replies, such as left_chars and right_chars, become chars_a and chars_b.
-    The options are columns, where, exclude, aliases, sheet, table, records and encoding
-    (docs/ratings.md).
+    Parameters
+    ----------
+    path : path, list of paths or DataFrame
+        A path is a file, a folder or a glob. docs/ratings.md lists the columns that are recognised.
+    **options
+        `columns`, `where`, `exclude`, `aliases`, `sheet`, `table`, `records` and `encoding`,
+        as for `read`.
+
+    Returns
+    -------
+    DataFrame
+        `model_a`, `model_b` and `winner` ("model_a", "model_b" or "tie"), with `count` and
+        `cluster` if the source has them. Numbers for both replies, such as `left_chars` and
+        `right_chars`, become `chars_a` and `chars_b`. `attrs` has "notes" and "warnings",
+        as for `read`.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> import pandas as pd
+    >>> votes = pd.DataFrame(
+    ...     {"left": ["oak", "elm"], "right": ["elm", "ash"], "winner": ["left", "tie"]}
+    ... )
+    >>> evalclaims.read_votes(votes)
+      model_a model_b   winner
+    0     oak     elm  model_a
+    1     elm     ash      tie
     """
     if isinstance(path, pd.DataFrame):
         votes = read_vote_frame(path, validated(VoteOptions, options, "read_votes"))
