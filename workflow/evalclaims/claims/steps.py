@@ -61,17 +61,33 @@ def verdicts(
     results : DataFrame
         A results table, as `read` returns it.
     claims : list of dict, optional
-        As in docs/claims.md. By default, that the first model beats the second.
+        Such as ``{"better": A, "than": B}``, ``{"no_worse": A, "than": B, "margin": 0.01}``,
+        ``{"best": A}`` or ``{"model": A, "at_least": 0.8}``; docs/claims.md has them all. By
+        default, that the first model beats the second.
     weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        As for `leaderboard`. A claim may state its own.
     **settings
-        `tolerances`, `pipelines`, `seed`, and the keys of `scoring` and `ranking`.
+        `tolerances`, `pipelines`, `seed`, and the keys of the config's `scoring` and `ranking`.
+
+    Returns
+    -------
+    DataFrame
+        `verdict` is "supported", "conditional", "fragile", "unresolved" or "contradicted", and
+        `sentence` says why. `estimate` is the score or the gap, within `low` and `high`.
+        `mix_factor_shown`, `flawed_fraction_shown` and `flip_rate_shown` are the most change of
+        task weights, leaked items and flipped labels that the claim is shown to survive.
+        `items_needed` is about how many items would settle it. docs/claims.md has the other
+        columns.
 
     Examples
     --------
     >>> import evalclaims
     >>> results = evalclaims.read("examples/results.csv")
-    >>> evalclaims.verdicts(results, [{"better": "atlas-70b", "than": "dune-3b"}])["verdict"][0]
-    'supported'
+    >>> claims = [{"better": "atlas-70b", "than": "dune-3b"}, {"best": "birch-32b"}]
+    >>> evalclaims.verdicts(results, claims)[["claim", "verdict"]]
+                                            claim       verdict
+    0            atlas-70b is better than dune-3b     supported
+    1  birch-32b is better than every other model  contradicted
     """
     for key in settings:
         require_known(key, _SETTINGS, "setting", "verdicts")

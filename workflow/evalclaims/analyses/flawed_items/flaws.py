@@ -30,10 +30,39 @@ def flaw_bias(
     split: str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Each model's score on sound and on flawed items, and `bias = score - score_clean`.
+    """Each model's score on sound and on flawed items, and how far the flawed ones move its score.
 
-    There is a row per model, with its rank on the sound items alone; with `by_kind`, a row per
-    model and kind of flaw, whose biases add up. Nothing is resampled, so `seed` changes nothing.
+    Parameters
+    ----------
+    results : DataFrame
+        A results table whose `flaw` column names what is wrong with an item, such as
+        "contaminated", and is empty for a sound one.
+    weighting, confidence, min_coverage, split
+        As for `leaderboard`.
+    by_kind : bool
+        Give a row per model and kind of flaw. A model's biases then add up to its whole bias.
+    seed : int
+        It changes nothing, since nothing is resampled.
+
+    Returns
+    -------
+    DataFrame
+        A row per model, best first. `score_clean` and `score_flawed` are its scores on the two sets
+        of items, and `fraction` is the flawed ones' share of the weight. `bias` is
+        ``score - score_clean``, within `bias_low` and `bias_high`. `rank_clean` is its rank on the
+        sound items alone. If no item is flawed, or every one, the table is empty and
+        `attrs["skipped"]` says why.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> table = evalclaims.flaw_bias(evalclaims.read("examples/results.csv"))
+    >>> table[["model", "score", "score_clean", "score_flawed", "bias"]].round(3)
+           model  score  score_clean  score_flawed   bias
+    0  atlas-70b  0.817        0.818          0.80 -0.002
+    1  birch-32b  0.710        0.724          0.56 -0.014
+    2   cedar-8b  0.663        0.640          0.92  0.023
+    3    dune-3b  0.460        0.465          0.40 -0.005
     """
     sample = Sample.of(
         results, weighting, split, as_scored=True, confidence=confidence, min_coverage=min_coverage

@@ -28,12 +28,31 @@ def task_scores(
 ) -> pd.DataFrame:
     """Each model's score on each task that has weight, with an interval that holds for it alone.
 
+    Parameters
+    ----------
+    results : DataFrame
+        A results table, as `read` returns it.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        It gives the column `weight`. A task that gets no weight is left out.
+    confidence, split, statistic, positive
+        As for `leaderboard`.
+
+    Returns
+    -------
+    DataFrame
+        A row per model and task that it has scores on, with `weight`, `score`, `stderr`,
+        `score_low`, `score_high` and the number of items `n`. `too_few` marks an interval that
+        may be too narrow. If lower is better, scores stay negated.
+
     Examples
     --------
     >>> import evalclaims
     >>> scores = evalclaims.task_scores(evalclaims.read("examples/results.csv"))
-    >>> scores.loc[0, ["model", "task"]].tolist()
-    ['atlas-70b', 'algebra']
+    >>> scores[["model", "task", "score", "score_low", "score_high"]].head(3).round(2)
+           model     task  score  score_low  score_high
+    0  atlas-70b  algebra   0.82       0.74        0.88
+    1  atlas-70b  biology   0.91       0.84        0.96
+    2  atlas-70b   coding   0.70       0.59        0.80
     """
     return task_table(
         Sample.of(
@@ -92,15 +111,31 @@ def changed_items(
 ) -> pd.DataFrame:
     """The items that both models have and score differently on, with the greatest losses first.
 
-    Repeats are averaged. The question, the label and both predictions come along where known.
-    Long questions need `read(..., keep_questions=True)`. If lower is better, scores stay negated.
+    Parameters
+    ----------
+    results : DataFrame
+        A results table with items, as `read` returns it.
+    old, new : str
+        The two models. Name one that ran under several pipelines as "model [pipeline]".
+    split : str, optional
+        The split to use, by default `test`.
+
+    Returns
+    -------
+    DataFrame
+        A row per item, with `task`, `item`, `score_old` and `score_new`. Repeats are averaged, and
+        if lower is better, scores stay negated. `question`, `label`, `prediction_old` and
+        `prediction_new` come along where known; long questions need
+        ``read(..., keep_questions=True)``.
 
     Examples
     --------
     >>> import evalclaims
     >>> results = evalclaims.read("examples/results.csv")
-    >>> list(evalclaims.changed_items(results, "birch-32b", "atlas-70b"))
-    ['task', 'item', 'score_old', 'score_new']
+    >>> evalclaims.changed_items(results, old="birch-32b", new="atlas-70b").head(2)
+          task item  score_old  score_new
+    0  algebra  003        1.0        0.0
+    1  algebra  006        1.0        0.0
     """
     cells = locate(results, split)
     scores = from_cells(cells)

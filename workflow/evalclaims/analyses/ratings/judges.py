@@ -26,9 +26,37 @@ def votes_from_scores(
     pass_mark: float | None = None,
     split: str | None = None,
 ) -> pd.DataFrame:
-    """A vote for each pair of models on each item that both have, clustered by item.
+    """A vote for each pair of models on each item that both have, for `ratings`.
 
-    Scores within `tie_margin` tie. With `pass_mark`, only reaching it counts.
+    Parameters
+    ----------
+    results : DataFrame
+        A results table with two or more models, as `read` returns it. Repeats are averaged.
+    tie_margin : float
+        Two scores that differ by no more than this tie.
+    pass_mark : float, optional
+        Count only whether a score reaches this, so that two that pass tie, as do two that fail.
+        If lower is better the scores are negated, so negate the mark too.
+    split : str, optional
+        The split to use, by default `test`.
+
+    Returns
+    -------
+    DataFrame
+        A row per vote, with `model_a`, `model_b`, and a `winner` that is "model_a", "model_b" or
+        "tie". The votes on one item, or on one cluster of items, share a `cluster`.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> votes = evalclaims.votes_from_scores(evalclaims.read("examples/results.csv"))
+    >>> votes.head(3)
+         model_a    model_b   winner  cluster
+    0  atlas-70b  birch-32b      tie        0
+    1  atlas-70b  birch-32b      tie        1
+    2  atlas-70b  birch-32b  model_b        2
+    >>> evalclaims.ratings(votes)["rating"].round().tolist()
+    [1055.0, 1017.0, 1000.0, 928.0]
     """
     scores = score_matrix(results, split)
     a, b = np.triu_indices(len(scores.values), 1)

@@ -37,8 +37,8 @@ def ratings(
     Parameters
     ----------
     votes : DataFrame
-        `model_a`, `model_b` and `winner`. Intervals take each `cluster` (or `prompt`) as a unit
-        where that is given.
+        `model_a`, `model_b` and `winner`, as `read_votes` or `votes_from_scores` returns them.
+        Intervals take each `cluster` (or `prompt`) as a unit where that is given.
     controls : list of str, optional
         What to hold equal. "chars" reads `chars_a` and `chars_b`, and enters the fit as
         (a - b) / (a + b), not standardised, and 0 where both are 0. "side" is the advantage of
@@ -51,8 +51,10 @@ def ratings(
     Returns
     -------
     DataFrame
-        A row per model. Ratings compare only within a `component`, and a model that is undefeated
-        or never won has none. `attrs["controls"]` has each control's coefficient and form.
+        A row per model, best first, with `rating`, `rating_low`, `rating_high`, `rank`, `rank_low`,
+        `rank_high`, `could_be_first`, `votes`, `win_rate`, and a `note` where a value is missing or
+        doubtful. Ratings compare only within a `component`, and a model that is undefeated or
+        never won has none. `attrs["controls"]` has each control's coefficient and form.
 
     Examples
     --------

@@ -35,10 +35,40 @@ def tipping_points(
 ) -> pd.DataFrame:
     """For each pair, the least change of task weights that brings the lead of `model_a` to zero.
 
-    `shift` is the total weight moved, and `factor` the least F such that scaling each weight by
-    between 1/F and F suffices. Both describe these items and overstate fragility, so they have no
-    interval. `gap_crossfit` is the gap under the worst weights with F = `tolerance`, chosen on some
-    items and judged on the others.
+    Parameters
+    ----------
+    results : DataFrame
+        A results table, as `read` returns it.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        The weights to start from.
+    tolerance : float
+        For `gap_worst` and `gap_crossfit`, each weight may be multiplied or divided by up to this.
+    above_chance, min_coverage, split
+        As for `leaderboard`.
+    max_pairs : int, optional
+        As for `compare`.
+    seed : int
+        It deals the items into the folds of `gap_crossfit`.
+
+    Returns
+    -------
+    DataFrame
+        A row per pair, in which `model_a` leads by `gap`. `shift` is the total weight to move, from
+        the tasks `shift_from` to the task `shift_to`. `factor` is the least F such that scaling
+        each weight by between 1/F and F suffices. Both are infinite if `model_a` leads on every
+        task. Dropping any one of `decisive_tasks` reverses the lead. `gap_worst` is the gap under
+        the worst weights within `tolerance`. These describe the items at hand and overstate
+        fragility, so they have no interval. `gap_crossfit` does not overstate it: its worst weights
+        are chosen on some items and judged on the others.
+
+    Examples
+    --------
+    >>> import evalclaims
+    >>> table = evalclaims.tipping_points(evalclaims.read("examples/results.csv"))
+    >>> table[["model_a", "model_b", "gap", "shift", "factor", "shift_to"]].head(2).round(2)
+         model_a    model_b   gap  shift  factor shift_to
+    0  atlas-70b  birch-32b  0.11   0.41    2.72   coding
+    1  atlas-70b   cedar-8b  0.15    inf     inf      NaN
     """
     sample = Sample.of(
         results,
