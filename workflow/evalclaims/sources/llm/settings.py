@@ -116,6 +116,7 @@ class Harness(Strict):
     chat_template: bool
     batch_size: PositiveInt | Literal["auto"]
     device: str
+    trust_remote_code: Names = Field(default_factory=list)  # models that may run their own code
 
     @model_validator(mode="after")
     def _no_secrets(self) -> Self:
