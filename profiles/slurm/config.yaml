@@ -1,4 +1,4 @@
-# snakemake --profile profiles/slurm, with the `slurm` extra. See docs/cluster.md.
+# snakemake --profile profiles/slurm, with the `slurm` extra. See docs/install.md.
 executor: slurm
 jobs: 50
 cores: 8 # the most for one job, or for one group of jobs
