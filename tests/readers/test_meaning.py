@@ -10,8 +10,8 @@ import pytest
 import evalclaims
 from evalclaims import InputError, leaderboard, read
 from evalclaims.cli import main
+from evalclaims.data.metric_names import is_lower_better
 from evalclaims.errors import InputWarning
-from evalclaims.sources.meaning import is_lower_better
 from evalclaims.sources.options import Source
 from evalclaims.sources.read import read_sources
 

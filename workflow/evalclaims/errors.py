@@ -1,6 +1,6 @@
 """The one error for bad input, and the wording that messages share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from errno import EDQUOT, EFBIG, ENOSPC
@@ -45,6 +45,12 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(quoted[:most]) + rest
 
 
+def abridged(phrases: Sequence[str], most: int, separator: str = "; ") -> str:
+    """The first few phrases as they are, and a count of the rest."""
+    rest = [f"and {len(phrases) - most} more"] if len(phrases) > most else []
+    return separator.join([*phrases[:most], *rest])
+
+
 def suggestion(name: object, valid: Iterable[object]) -> str:
     """The remedy for an unknown name: the nearest valid one."""
     by_folded = {str(option).casefold(): str(option) for option in valid}
@@ -59,6 +65,15 @@ def require_known(name: object, valid: Iterable[object], kind: str, place: str) 
     options = list(valid)
     if name not in options:
         raise InputError(f"there is no {kind} {name!r}", suggestion(name, options), place=place)
+
+
+@contextmanager
+def in_file(file: object) -> Iterator[None]:
+    """Around code that knows the place of a mistake, but not the file."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(error.cause, error.remedy, error.file or file, error.place) from None
 
 
 @contextmanager

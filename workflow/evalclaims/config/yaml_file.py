@@ -1,11 +1,11 @@
-"""YAML files, without the forms that lose a value in silence or take for ever to check."""
+"""YAML files, refusing repeated keys, and nesting or aliases that would exhaust time or memory."""
 
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from evalclaims.errors import InputError
+from evalclaims.errors import InputError, in_file
 
 MOST_LEVELS = 30
 MOST_ALIASED = 100_000  # values that aliases add to a file
@@ -13,11 +13,10 @@ MOST_ALIASED = 100_000  # values that aliases add to a file
 
 def load_yaml(path: Path) -> Any:
     try:
-        return yaml.load(path.read_bytes(), _Loader)
+        with in_file(path):
+            return yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror})", "Check the path", path) from None
-    except InputError as error:
-        raise InputError(error.cause, error.remedy, path, error.place) from None
     except yaml.YAMLError as error:
         cause = f"it is not valid YAML ({' '.join(str(error).split())})"
         raise InputError(cause, "Correct it", path) from None

@@ -11,7 +11,7 @@ import pandas as pd
 from evalclaims.data.codes import encode
 from evalclaims.data.schema import KEY
 from evalclaims.data.table import present
-from evalclaims.errors import InputError, listing, suggestion
+from evalclaims.errors import InputError, in_file, listing, suggestion
 from evalclaims.sources import human_scores, sheet_keys
 from evalclaims.sources.flaw_names import flaw_kinds
 from evalclaims.sources.notes import Notes
@@ -70,12 +70,10 @@ class Annotations:
         return own
 
     def _add(self, grid: pd.DataFrame, file: str) -> None:
-        try:
+        with in_file(file):
             columns = _columns(grid, self.sources)
             keys = pd.DataFrame({k: cells.as_text(columns[k]) for k in KEY if k in columns})
             sheets = [self._sheet(file, k, keys, columns[k]) for k in KEYS if k in columns]
-        except InputError as error:
-            raise InputError(error.cause, error.remedy, file, error.place) from None
         if all(sheet.values.empty for sheet in sheets):
             self.notes.warn(f"{Path(file).name} holds no annotation yet: its cells are empty.")
         self.sheets += [sheet for sheet in sheets if len(sheet.values)]
@@ -107,7 +105,7 @@ class Annotations:
                 continue
             rows = _filled(rows, sheet, pairs)
             _describe(sheet, pairs, notes)
-            if sheet.column == "human_score" and not is_raw(self.sources):
+            if sheet.column == "human_score" and not all_raw(self.sources):
                 _check_scale(rows, sheet, pairs)
         if self.sheets and "flaw" in rows:
             rows = rows.assign(flaw=cells.renamed(rows["flaw"], lambda kind: kind or None))
@@ -171,7 +169,8 @@ class Annotations:
                 )
 
 
-def is_raw(sources: Sequence[ReadOptions]) -> bool:
+def all_raw(sources: Sequence[ReadOptions]) -> bool:
+    """Whether the user has turned the checks of the scale off for every source."""
     return all(source.scale == "raw" for source in sources)
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from evalclaims.data.answers import as_number
 from evalclaims.data.codes import encode
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.notes import Notes
@@ -9,7 +10,7 @@ from evalclaims.sources.statistic import with_statistic
 
 
 def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.DataFrame:
-    """Without a score, it is whether the prediction equals the label. No answer is wrong."""
+    """Add a score if there is none: 1 if the prediction equals the label, else 0, even if empty."""
     file = rows["@file"].iloc[0]
     if "score" in rows:
         if threshold is not None:
@@ -22,7 +23,7 @@ def scored(rows: pd.DataFrame, threshold: float | None, notes: Notes) -> pd.Data
     # Each distinct pair is compared once.
     codes, pairs = encode(rows, ["label", "prediction"])
     label, prediction = pairs["label"], pairs["prediction"]
-    gold, answer = _as_number(label), _as_number(prediction)
+    gold, answer = as_number(label), as_number(prediction)
     if label.nunique() <= 2 and not (gold % 1 > 0).any():
         between = ((answer > 0) & (answer < 1)).to_numpy()[codes]
         if pd.Series(between).groupby(rows["model"].to_numpy()).mean().max() > 0.2:
@@ -70,15 +71,9 @@ def _scored_by_probability(
     return rows.assign(score=rows["score"].where(probability.notna()))
 
 
-def _as_number(answers: pd.Series) -> pd.Series:
-    """True is 1 and false is 0. Other text is NaN."""
-    text = answers.astype("str").str.casefold().replace({"true": "1", "false": "0"})
-    return pd.to_numeric(text, errors="coerce").astype(float)
-
-
 def _classified(rows: pd.DataFrame, threshold: float, notes: Notes) -> pd.DataFrame:
     """Replace each probability with the label that it predicts, and keep it as `probability`."""
-    answer = _as_number(rows["prediction"])
+    answer = as_number(rows["prediction"])
     predicted = _predicted(rows, answer, threshold, notes)
     if (text := answer.isna() & rows["prediction"].notna()).any():
         cause = f"the prediction {rows['prediction'][text].iloc[0]!r} is no number"
@@ -91,13 +86,13 @@ def _predicted(
     rows: pd.DataFrame, probability: pd.Series, threshold: float, notes: Notes
 ) -> pd.Categorical:
     labels = pd.Series(rows["label"].dropna().unique())
-    if not _as_number(labels).isin([0, 1]).all():
+    if not as_number(labels).isin([0, 1]).all():
         raise InputError(
             f"the labels are {listing(labels, 4)}, and probabilities need the labels 0 and 1",
             "Say which is which with aliases={'label': {...: '0', ...: '1'}}",
             rows["@file"].iloc[0],
         )
-    names = {0: "0", 1: "1"} | dict(zip(_as_number(labels), labels, strict=True))
+    names = {0: "0", 1: "1"} | dict(zip(as_number(labels), labels, strict=True))
     predicted = (probability >= threshold).map({False: names[0], True: names[1]})
     notes.note(f"Predictions from {threshold:g} up count as {names[1]!r}.")
     return pd.Categorical(predicted.where(probability.notna()).astype("str"))

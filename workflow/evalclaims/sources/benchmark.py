@@ -74,7 +74,7 @@ def _annotation_paths(benchmark: Benchmark, workdir: Path) -> list[str]:
 
 
 def _located(benchmark: Benchmark, workdir: Path) -> list[Source]:
-    """Its sources as every door reads them: with absolute paths, and with its column of costs."""
+    """Its sources, with absolute paths and with its column of costs among those to keep."""
     start = workdir.resolve()
     if benchmark.public:
         start = start / "results" / "downloads" / benchmark.public

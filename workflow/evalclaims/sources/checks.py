@@ -10,7 +10,7 @@ import pandas as pd
 from evalclaims.data.arrays import blocks
 from evalclaims.data.codes import combined, distinct, encode, encode_column
 from evalclaims.data.table import present, system_names
-from evalclaims.errors import listing
+from evalclaims.errors import abridged, listing
 from evalclaims.sources.notes import Notes
 
 
@@ -52,9 +52,8 @@ def warn_of_similar_names(names: list[str], column: str, notes: Notes) -> None:
             alike[spelling, numbers].append(name)
     found = sorted({" / ".join(map(repr, group)) for group in alike.values() if len(group) > 1})
     if found:
-        more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
         notes.warn(
-            f"Near-identical {column} names are kept apart: {'; '.join(found[:5])}{more}. "
+            f"Near-identical {column} names are kept apart: {abridged(found, 5)}. "
             "If they are the same, merge them with `aliases`."
         )
 
@@ -103,9 +102,8 @@ def _unparsed(results: pd.DataFrame, notes: Notes) -> None:
     rates = pd.Series(unparsed_rates(results, system_of), system_names(systems))
     worst = rates[rates > 0].sort_values(ascending=False, kind="stable")
     if len(worst):
-        listed = ", ".join(f"{name} {rate:.2%}" for name, rate in worst[:30].items())
-        more = f", and {len(worst) - 30} more" if len(worst) > 30 else ""
-        notes.warn(f"Unparsed answers (no prediction): {listed}{more}.")
+        listed = abridged([f"{name} {rate:.2%}" for name, rate in worst.items()], 30, ", ")
+        notes.warn(f"Unparsed answers (no prediction): {listed}.")
 
 
 def unparsed_rates(rows: pd.DataFrame, system_of: np.ndarray) -> np.ndarray:

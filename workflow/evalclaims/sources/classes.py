@@ -9,7 +9,8 @@ from evalclaims.data.table import present
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.tables.cells import renamed
 
-# Larger numbers are answers to sums, whose spelling a grader may have marked wrong.
+# Only small numbers, unlike `class_names`: a larger one may be the answer to a sum, which a grader
+# may have marked wrong for its spelling.
 _CLASS_NUMBER = re.compile(r"(-?\d|[1-9]\d)(?:\.0+)?")
 
 

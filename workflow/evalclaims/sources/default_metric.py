@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from evalclaims.data.metric_names import is_lower_better, plain
 from evalclaims.errors import listing
-from evalclaims.sources.meaning import is_lower_better, plain
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.tables.headers import METRICS
 

@@ -26,6 +26,11 @@ _BOMS = (
 )
 
 
+def stem(path: Path) -> str:
+    """A file's name without its ending, be that .csv or .csv.gz."""
+    return Path(path.name.removesuffix(".gz")).stem
+
+
 def is_gzip(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"

@@ -6,7 +6,7 @@ import pandas as pd
 from evalclaims.data.codes import encode
 from evalclaims.data.schema import USAGE
 from evalclaims.data.table import present, system_names
-from evalclaims.errors import InputError, listing, require_known, suggestion
+from evalclaims.errors import InputError, abridged, listing, require_known, suggestion
 from evalclaims.sources.default_metric import default_metric
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions, matching
@@ -159,8 +159,7 @@ def _check_stated(runs: pd.DataFrame, notes: Notes) -> None:
         for run in runs[differs | cut].itertuples()
     ]
     if found:
-        more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
         notes.warn(
-            f"Mismatch between a log and its samples: {'; '.join(found[:5])}{more}. "
+            f"Mismatch between a log and its samples: {abridged(found, 5)}. "
             "To use the stated scores, set level='task'."
         )

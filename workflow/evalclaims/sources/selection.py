@@ -6,6 +6,7 @@ import pandas as pd
 
 from evalclaims.data import table
 from evalclaims.data.codes import distinct, encode
+from evalclaims.data.metric_names import is_lower_better
 from evalclaims.errors import InputError, listing, require_known
 from evalclaims.sources.direction import direction_doubt, order_doubt, warn_of_order
 from evalclaims.sources.meaning import (
@@ -13,7 +14,6 @@ from evalclaims.sources.meaning import (
     averages_errors,
     averages_scores,
     hints_at_summary,
-    is_lower_better,
     is_property,
     is_summary,
 )

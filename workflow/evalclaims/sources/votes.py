@@ -11,17 +11,18 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.config.strict import validated
+from evalclaims.data.metric_names import plain
 from evalclaims.data.votes import CLUSTERS, LABELS, Votes, measure_names
-from evalclaims.errors import InputError, InputWarning, listing
+from evalclaims.errors import InputError, InputWarning, in_file, listing
 from evalclaims.sources.checks import warn_of_similar_names
 from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source, VoteOptions, VoteSource
 from evalclaims.sources.paths import Paths, expand_paths, provenance, source_paths
 from evalclaims.sources.tables import cells
+from evalclaims.sources.tables.filters import filtered
 from evalclaims.sources.tables.frames import FRAME, frame_grid
 from evalclaims.sources.tables.grids import read_grid
-from evalclaims.sources.tables.headers import find_column, plain
-from evalclaims.sources.tables.rows import filtered
+from evalclaims.sources.tables.headers import find_column
 
 _NAMES = {
     "model_a": ("model_a", "left", "model_1", "model_x"),
@@ -126,7 +127,7 @@ def vote_counts(votes: pd.DataFrame) -> dict[str, int]:
 
 def _read_table(origin: Path | pd.DataFrame, source: ReadOptions, notes: Notes) -> pd.DataFrame:
     path = origin if isinstance(origin, Path) else FRAME
-    try:
+    with in_file(path):
         grid = read_grid(path, source, notes) if isinstance(origin, Path) else frame_grid(origin)
         mapped = _recognise(list(grid.columns), source)
         grid = filtered(grid, source, {ours: [theirs] for ours, theirs in mapped.items()}, notes)
@@ -137,8 +138,6 @@ def _read_table(origin: Path | pd.DataFrame, source: ReadOptions, notes: Notes) 
         if "winner" not in votes:
             votes = _from_tallies(votes, grid)
         votes["winner"] = np.array(LABELS)[Votes.of(votes).halves]
-    except InputError as error:
-        raise InputError(error.cause, error.remedy, error.file or path, error.place) from None
     notes.note(f"Columns: {', '.join(f'{ours} = {theirs!r}' for ours, theirs in mapped.items())}.")
     return votes
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from evalclaims.data.metric_names import plain
 from evalclaims.sources.classes import class_number
 from evalclaims.sources.logs.runs import Row, stated_only
-from evalclaims.sources.meaning import plain
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.statistic import STATISTIC, value_of
 

@@ -29,7 +29,7 @@ from evalclaims.sources.options import ReadOptions
 
 
 class Reader(Protocol):
-    """A module that reads one tool's logs. inspect_ai.py is the simplest."""
+    """A module that reads one tool's logs. alpaca_eval.py is a short one."""
 
     def role_of(self, opening: Opening) -> str | None:
         """What a file is to this tool, such as "results" or "samples". None if it is another's."""

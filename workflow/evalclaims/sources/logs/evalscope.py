@@ -17,7 +17,6 @@ from evalclaims.sources.logs.runs import (
     Run,
     UnusableLog,
     as_frame,
-    as_settings,
     expecting,
     load_json,
     lower_is_better,
@@ -30,6 +29,7 @@ from evalclaims.sources.logs.samples import (
     warn_of_errors,
     with_repeats,
 )
+from evalclaims.sources.logs.settings import as_settings
 from evalclaims.sources.notes import Notes
 
 HARNESS = "EvalScope"

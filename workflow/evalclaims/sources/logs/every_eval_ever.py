@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evalclaims.data.metric_names import plain
 from evalclaims.errors import listing
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
@@ -16,18 +17,17 @@ from evalclaims.sources.logs.runs import (
     Row,
     Run,
     as_frame,
-    as_settings,
     expecting,
     is_mean,
     load_json,
     number_or_nan,
 )
 from evalclaims.sources.logs.samples import records, require_scores, warn_of_errors, with_repeats
-from evalclaims.sources.meaning import plain
+from evalclaims.sources.logs.settings import as_settings
+from evalclaims.sources.meaning import SUMMARIES
 from evalclaims.sources.notes import Notes
 
 HARNESS = "Every Eval Ever"
-_SUMMARY_WORDS = {"mean", "average", "avg", "overall", "total"}
 _FILLER_WORDS = {"score", "win", "rate", "accuracy"}
 _GENERATION = ("temperature", "top_p", "top_k", "max_tokens", "reasoning")
 
@@ -155,10 +155,10 @@ def _without_summaries(results: list[_Result], notes: Notes) -> dict[str, list[_
     for result in results:
         by_task[result.task].append(result)
     words = {task: set(plain(task).split("_")) for task in by_task}
-    parts = [own for own in words.values() if not own & _SUMMARY_WORDS]
+    parts = [own for own in words.values() if not own & SUMMARIES]
     for task, own in words.items():
-        subject = own - _SUMMARY_WORDS - _FILLER_WORDS
-        if own & _SUMMARY_WORDS and any(subject <= part for part in parts):
+        subject = own - SUMMARIES - _FILLER_WORDS
+        if own & SUMMARIES and any(subject <= part for part in parts):
             notes.warn(f"Left out the task {task!r}, which summarises the others.")
             del by_task[task]
     return by_task

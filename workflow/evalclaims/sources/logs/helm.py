@@ -18,7 +18,6 @@ from evalclaims.sources.logs.runs import (
     Run,
     UnusableLog,
     as_frame,
-    as_settings,
     digest,
     expecting,
     keep_answers_that_agree,
@@ -26,6 +25,8 @@ from evalclaims.sources.logs.runs import (
     number_or_nan,
     stated_only,
 )
+from evalclaims.sources.logs.samples import drop_lone_repeat
+from evalclaims.sources.logs.settings import as_settings
 from evalclaims.sources.notes import Notes
 
 HARNESS = "HELM"
@@ -194,9 +195,7 @@ def _samples(folder: Path, skipped: tuple[str, ...], notes: Notes) -> list[Row]:
         else:
             keep_answers_that_agree(list(own.values()))
             rows += [row | usage[key] for key, row in own.items()]
-    if len({row["repeat"] for row in rows}) == 1:
-        for row in rows:
-            del row["repeat"]
+    drop_lone_repeat(rows)
     return rows
 
 

@@ -12,6 +12,7 @@ from evalclaims.errors import listing
 from evalclaims.sources.logs.inspect_results import cluster_keys, headline, stated_rows
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
+    NOT_NUMBERS,
     FilesByRole,
     Log,
     Row,
@@ -19,14 +20,14 @@ from evalclaims.sources.logs.runs import (
     UnusableLog,
     answer_text,
     as_frame,
-    as_settings,
     digest,
     expecting,
     load_json,
-    model_name,
     number_or_nan,
     stated_only,
 )
+from evalclaims.sources.logs.samples import drop_lone_repeat
+from evalclaims.sources.logs.settings import as_settings, model_name
 from evalclaims.sources.notes import Notes
 
 HARNESS = "Inspect"
@@ -225,16 +226,14 @@ def _sample_rows(samples: list[_Sample], path: Path, notes: Notes) -> list[Row]:
             f"{errors:,} of {len(samples):,} samples in {path} ended in an error. "
             "Those that Inspect did not score are missing, not 0."
         )
-    if len({sample.row["repeat"] for sample in samples}) == 1:
-        for sample in samples:
-            del sample.row["repeat"]
+    drop_lone_repeat([sample.row for sample in samples])
     rows = []
     for metric in dict.fromkeys(metric for sample in samples for metric in sample.scores):
         scores = [sample.scores.get(metric, math.nan) for sample in samples]
         unread = {one.row["item"] for one in samples if one.scores.get(metric, 0) is None}
         if not any(score is not None and not math.isnan(score) for score in scores):
             if unread:
-                notes.note(stated_only(metric, "its values per sample are not numbers"))
+                notes.note(stated_only(metric, NOT_NUMBERS))
             continue
         if unread:
             notes.warn(

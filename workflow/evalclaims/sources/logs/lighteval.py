@@ -23,14 +23,14 @@ from evalclaims.sources.logs.runs import (
     Run,
     UnusableLog,
     as_frame,
-    as_settings,
     expecting,
     load_json,
-    model_name,
     number,
     number_or_nan,
     stamp_of,
 )
+from evalclaims.sources.logs.samples import warn_of_no_results
+from evalclaims.sources.logs.settings import as_settings, model_name
 from evalclaims.sources.notes import Notes
 
 _DETAILS_NAME = re.compile(rf"details_(.+)_{STAMP.pattern}\.parquet")
@@ -154,10 +154,7 @@ def _run_without_results(path: Path, notes: Notes) -> Run:
     folders = [part for part in path.resolve().parent.parts if not STAMP.fullmatch(part)]
     start = max((i + 1 for i, part in enumerate(folders[:-1]) if part == "details"), default=-1)
     model = "/".join(folders[start:])
-    notes.warn(
-        f"Details in {path.parent} have no results file, so the model is named {model!r} after the "
-        "folder, its settings are unknown, and each metric is taken to be a mean."
-    )
+    warn_of_no_results("Details", path.parent, model, notes)
     return _run(path, model, _key_in_name(path), as_frame(rows))
 
 

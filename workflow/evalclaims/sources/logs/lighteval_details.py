@@ -12,8 +12,10 @@ import pyarrow.parquet as pq
 from evalclaims.errors import InputError
 from evalclaims.sources.logs import class_pairs
 from evalclaims.sources.logs.runs import (
+    NOT_A_MEAN,
+    NOT_NUMBERS,
     Row,
-    best,
+    best_choice,
     digest,
     expecting,
     is_mean,
@@ -21,6 +23,7 @@ from evalclaims.sources.logs.runs import (
     number,
     stated_only,
 )
+from evalclaims.sources.logs.samples import drop_lone_repeat
 from evalclaims.sources.notes import Notes
 
 HARNESS = "lighteval"
@@ -69,15 +72,13 @@ def sample_rows(
         if names and len(pairs[metric]) == len(own):
             rows += class_pairs.with_pairs(own, pairs[metric], names, totals.get(metric), notes)
         elif None in scores:
-            notes.note(stated_only(metric, "its values per sample are not numbers"))
+            notes.note(stated_only(metric, NOT_NUMBERS))
         elif aggregations.get(metric) in (None, "mean") or is_mean(scores, totals.get(metric)):
             keep_answers_that_agree(own)
             rows += own
         else:
-            notes.note(stated_only(metric, "it is not the mean of its values per sample"))
-    if all(row["repeat"] == "1" for row in rows):
-        for row in rows:
-            del row["repeat"]
+            notes.note(stated_only(metric, NOT_A_MEAN))
+    drop_lone_repeat(rows)
     return rows
 
 
@@ -111,7 +112,7 @@ def _sample(record: Row, notes: Notes) -> Row:
     row: Row = {"item": item, "question": question}
     if len(likelihoods) > 1 and len(likelihoods) == len(doc.get("choices") or []):
         golds = doc["gold_index"] if isinstance(doc["gold_index"], list) else [doc["gold_index"]]
-        row |= {"n_choices": len(likelihoods), "prediction": str(best(likelihoods))}
+        row |= {"n_choices": len(likelihoods), "prediction": str(best_choice(likelihoods))}
         row["label"] = str(golds[0]) if len(golds) == 1 else None
     return row
 

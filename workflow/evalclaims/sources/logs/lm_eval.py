@@ -19,15 +19,15 @@ from evalclaims.sources.logs.runs import (
     Run,
     UnusableLog,
     as_frame,
-    as_settings,
     digest,
     expecting,
     load_json,
-    model_name,
     number,
     number_or_nan,
     stamp_of,
 )
+from evalclaims.sources.logs.samples import warn_of_no_results
+from evalclaims.sources.logs.settings import as_settings, model_name
 from evalclaims.sources.notes import Notes
 
 _NAME_ARGUMENTS = ("pretrained", "model", "model_id", "model_name", "path", "engine")
@@ -147,10 +147,7 @@ def _run_without_results(path: Path, notes: Notes) -> Run:
     rows = sample_rows(path, {}, [], notes)
     if not rows:
         raise UnusableLog("its samples have no scores", "Put its results file beside it", path)
-    notes.warn(
-        f"Samples in {path.parent} have no results file, so the model is named {model!r} after the "
-        "folder, its settings are unknown, and each metric is taken to be a mean."
-    )
+    warn_of_no_results("Samples", path.parent, model, notes)
     return Run(path, model, _task_in_name(path), as_frame(rows), identity=stamp_of(path))
 
 

@@ -2,26 +2,26 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from evalclaims.errors import InputError, listing
-from evalclaims.sources.files import head, json_lines
 from evalclaims.sources.logs import class_pairs
 from evalclaims.sources.logs.runs import (
+    NOT_A_MEAN,
+    NOT_NUMBERS,
     Row,
     answer_text,
-    best,
+    best_choice,
     digest,
     expecting,
     is_mean,
     keep_answers_that_agree,
-    load_json,
     number,
     stated_only,
 )
+from evalclaims.sources.logs.samples import records
 from evalclaims.sources.notes import Notes
 
 HARNESS = "lm-evaluation-harness"
@@ -51,7 +51,7 @@ class _Sample:
 
 def sample_rows(path: Path, config: dict[str, Any], stated: list[Row], notes: Notes) -> list[Row]:
     samples = []
-    for place, record in _records(path):
+    for place, record in records(path, "sample"):  # up to 0.4.2, .jsonl holds one JSON list
         with expecting(HARNESS, path, place):
             samples.append(_sample(record, place, config, notes))
     filters = [str(one["name"]) for one in config.get("filter_list") or []]
@@ -75,13 +75,6 @@ def sample_rows(path: Path, config: dict[str, Any], stated: list[Row], notes: No
             else:
                 rows += _rows(own, name, metric, path)
     return rows
-
-
-def _records(path: Path) -> Iterator[tuple[str, Any]]:
-    # Up to 0.4.2, a .jsonl file holds one indented array.
-    if head(path, 64).lstrip().startswith(b"["):
-        return ((f"sample {index}", record) for index, record in enumerate(load_json(path), 1))
-    return ((f"line {line}", record) for line, record in json_lines(path))
 
 
 def _sample(record: dict[str, Any], place: str, config: dict[str, Any], notes: Notes) -> _Sample:
@@ -130,12 +123,12 @@ def _add_choices(sample: _Sample, record: dict[str, Any], config: dict[str, Any]
     # This metric asks for every choice a second time, without the question.
     sample.n_choices = len(likelihoods) // (2 if "acc_mutual_info" in sample.scores else 1)
     likelihoods = likelihoods[: sample.n_choices]
-    sample.picks["acc"] = str(best(likelihoods))
+    sample.picks["acc"] = str(best_choice(likelihoods))
     delimiter = config.get("target_delimiter", " ")
     choices = [text.removeprefix(delimiter) for text in _continuations(record)][: sample.n_choices]
     if len(choices) == sample.n_choices and all(choices):
         scaled = [value / len(text) for value, text in zip(likelihoods, choices, strict=True)]
-        sample.picks["acc_norm"] = str(best(scaled))
+        sample.picks["acc_norm"] = str(best_choice(scaled))
     sample.label = _gold_index(str(record.get("target")), choices)
 
 
@@ -202,7 +195,7 @@ def _why_not_mean(
 ) -> str | None:
     numbers = [score for score in scores if score is not None]
     if len(numbers) < len(scores):
-        return "its values per sample are not numbers"
+        return NOT_NUMBERS
     # Under the name "perplexity", a sample holds its log-likelihood.
     aggregation = _aggregation(metric, config) or (
         "perplexity" if metric == "perplexity" else "mean"
@@ -210,7 +203,7 @@ def _why_not_mean(
     # A task's own function may be a mean under another name.
     if aggregation in ("mean", "nanmean") or (aggregation != "median" and is_mean(numbers, stated)):
         return None
-    return "it is not the mean of its values per sample"
+    return NOT_A_MEAN
 
 
 def _rows(samples: list[_Sample], name: str, metric: str, path: Path) -> list[Row]:

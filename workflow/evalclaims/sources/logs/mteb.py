@@ -16,11 +16,11 @@ from evalclaims.sources.logs.runs import (
     Run,
     UnusableLog,
     as_frame,
-    as_settings,
     expecting,
     load_json,
     number_or_nan,
 )
+from evalclaims.sources.logs.settings import as_settings
 from evalclaims.sources.notes import Notes
 
 HARNESS = "MTEB"

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evalclaims.data.metric_names import plain
 from evalclaims.sources.files import read_bytes
 from evalclaims.sources.logs.opening import Opening
 from evalclaims.sources.logs.runs import (
@@ -16,7 +17,6 @@ from evalclaims.sources.logs.runs import (
     Row,
     Run,
     as_frame,
-    as_settings,
     digest,
     expecting,
     load_json,
@@ -30,7 +30,7 @@ from evalclaims.sources.logs.samples import (
     warn_of_errors,
     with_repeats,
 )
-from evalclaims.sources.meaning import plain
+from evalclaims.sources.logs.settings import as_settings
 from evalclaims.sources.notes import Notes
 
 HARNESS = "promptfoo"

@@ -13,10 +13,10 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.metric_names import is_lower_better
 from evalclaims.errors import InputError
 from evalclaims.sources.direction import CERTAIN
 from evalclaims.sources.files import parse_json, read_bytes
-from evalclaims.sources.meaning import is_lower_better
 from evalclaims.sources.notes import Notes
 
 Row = dict[str, Any]
@@ -24,19 +24,10 @@ FilesByRole = defaultdict[str, list[Path]]
 
 # The time that lm-evaluation-harness and lighteval put in the names of a run's files.
 STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:_]\d\d[-:_]\d\d(?:\.\d+)?")
-# Credentials must never reach a result, and a run with another seed is a repeat.
-_NEVER_SETTINGS = re.compile(
-    r"(?:.*_)?(?:seed|api_?key|(?:access|private)_key|token|secret|password|credentials|headers?)"
-    r"(?:_.*key|_id)?",
-    re.IGNORECASE,
-)
-# Arguments of a model that say where and how fast it ran.
-_OPERATIONAL = re.compile(
-    r"batch|device|cache(?!_dtype)|concurren|connections|retries|timeout|parallel(?!_tool)|gpu"
-    r"|max_memory|offload|swap_space|eager|trust_remote|url|host|^port$|endpoint|proxy|verbose"
-    r"|_dir$|_folder$|auth"
-)
 _LONGEST_ANSWER = 200
+# The usual reasons for `stated_only`.
+NOT_NUMBERS = "its values per sample are not numbers"
+NOT_A_MEAN = "it is not the mean of its values per sample"
 
 
 class UnusableLog(InputError):
@@ -130,30 +121,6 @@ def answer_text(value: object) -> str | None:
     return None if value is None else str(value).strip()[:_LONGEST_ANSWER] or None
 
 
-def as_settings(arguments: Mapping[str, Any], *, of_task: bool = False) -> dict[str, str]:
-    """The arguments that can change a score, each as short text. A task's may have any name."""
-    return {
-        name: _short(value)
-        for name, value in arguments.items()
-        if value not in (None, "", [], {})
-        and not _NEVER_SETTINGS.fullmatch(name)
-        and (of_task or not _OPERATIONAL.search(name))
-    }
-
-
-def _short(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    plain = isinstance(value, str | int | float) and re.fullmatch(r"[\w.+/ -]{1,30}", str(value))
-    return str(value) if plain else digest(value, 6)
-
-
-def model_name(base: object, revision: object = None, *adapters: object) -> str:
-    """`base@revision+adapter`: other weights are another model."""
-    pinned = f"@{revision}" if revision not in (None, "", "main") else ""
-    return f"{base}{pinned}" + "".join(f"+{adapter}" for adapter in adapters if adapter)
-
-
 def lower_is_better(metric: str, higher: object = None) -> bool:
     """What the log says, and otherwise what the metric's name says."""
     return not higher if isinstance(higher, bool) else bool(is_lower_better(metric))
@@ -164,8 +131,9 @@ def is_mean(scores: Sequence[float], stated: float | None) -> bool:
     return bool(known) and stated is not None and abs(sum(known) / len(known) - stated) < 1e-6
 
 
-def best(values: Sequence[float]) -> int:
-    return max(range(len(values)), key=values.__getitem__)
+def best_choice(likelihoods: Sequence[float]) -> int:
+    """The position of the likeliest, and of the first of those that tie."""
+    return max(range(len(likelihoods)), key=likelihoods.__getitem__)
 
 
 def keep_answers_that_agree(rows: Sequence[Row]) -> None:

@@ -1,4 +1,4 @@
-"""For logs that name no model, item or repeat: names for them, and the rows of their samples."""
+"""A log's samples as rows, and names for the models, items and repeats that it leaves unnamed."""
 
 import math
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evalclaims.sources.files import head, json_lines, unicode_encoding
+from evalclaims.sources.files import head, json_lines, stem, unicode_encoding
 from evalclaims.sources.logs.runs import Row, UnusableLog, digest, load_json
 from evalclaims.sources.notes import Notes
 
@@ -15,10 +15,7 @@ _LONGEST_NAME = 40
 
 def file_names(paths: Sequence[Path]) -> dict[Path, str]:
     """Each file's name without its ending, under as many folders as tell it from the others."""
-    parts = {
-        path: (*path.absolute().parent.parts, Path(path.name.removesuffix(".gz")).stem)
-        for path in paths
-    }
+    parts = {path: (*path.absolute().parent.parts, stem(path)) for path in paths}
     names = {}
     for path, own in parts.items():
         others = set(parts.values()) - {own}
@@ -37,11 +34,11 @@ def short_name(text: str, *more: object) -> str:
     return f"{line[:_LONGEST_NAME]} #{digest([text, *more], 10)}".strip()
 
 
-def records(path: Path) -> Iterator[tuple[str, Any]]:
+def records(path: Path, noun: str = "record") -> Iterator[tuple[str, Any]]:
     """The records of a JSON list or of JSON Lines, each with its place."""
     start = head(path, 256)
     if start.decode(unicode_encoding(start), errors="replace").lstrip().startswith("["):
-        return ((f"record {index}", one) for index, one in enumerate(load_json(path), 1))
+        return ((f"{noun} {index}", one) for index, one in enumerate(load_json(path), 1))
     return ((f"line {line}", one) for line, one in json_lines(path))
 
 
@@ -59,6 +56,13 @@ def with_repeats(rows: list[Row]) -> list[Row]:
     return numbered if len(seen) < len(rows) else rows
 
 
+def drop_lone_repeat(rows: Sequence[Row]) -> None:
+    """Remove `repeat` from the rows if it is the same in all."""
+    if len({row["repeat"] for row in rows}) == 1:
+        for row in rows:
+            del row["repeat"]
+
+
 def require_scores(rows: Sequence[Row], path: Path) -> None:
     if all(math.isnan(row["score"]) for row in rows):
         raise UnusableLog("no sample has a score", "Run it again", path)
@@ -69,3 +73,11 @@ def warn_of_errors(errors: int, total: int, where: str, notes: Notes) -> None:
         notes.warn(
             f"{errors:,} of {total:,} samples {where} ended in an error. They are missing, not 0."
         )
+
+
+def warn_of_no_results(what: str, folder: Path, model: str, notes: Notes) -> None:
+    """`what` is the tool's word for its samples."""
+    notes.warn(
+        f"{what} in {folder} have no results file, so the model is named {model!r} after the "
+        "folder, its settings are unknown, and each metric is taken to be a mean."
+    )

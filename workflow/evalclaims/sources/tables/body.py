@@ -26,16 +26,23 @@ def under_header(
     header = [cells for _, cells in rows[span]]
     body = [row for row in rows[span.stop :] if row[1] not in header]
     if span.start:
-        line = rows[span.start][0]
-        notes.note(f"{path.name}: the header is on line {line}; the text above is ignored.")
+        note_header_line(rows[span.start][0], path, notes)
     if len(body) < len(rows) - span.stop:
-        notes.note(f"{path.name}: repeats of the header are ignored.")
+        note_header_repeats(path, notes)
     width = max(map(len, header))
     kept = full_rows(body, width, path, notes)
     grid = pd.DataFrame([row[1] for row in kept], [row[0] for row in kept], range(width), object)
     if len(header) > 1:
         return joined(header, grid, path, options, notes)
     return named(grid, header[0], path)
+
+
+def note_header_line(line: int, path: Path, notes: Notes) -> None:
+    notes.note(f"{path.name}: the header is on line {line}; the text above is ignored.")
+
+
+def note_header_repeats(path: Path, notes: Notes) -> None:
+    notes.note(f"{path.name}: repeats of the header are ignored.")
 
 
 def without_blanks(rows: list[Row]) -> list[Row]:

@@ -9,11 +9,12 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.metric_names import plain
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
 from evalclaims.sources.tables.cells import holds_number, holds_score
-from evalclaims.sources.tables.headers import is_familiar, plain
+from evalclaims.sources.tables.headers import is_familiar
 
 Row = tuple[int, list[Any]]
 MOST_HEADER_ROWS = 4

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from evalclaims.data.metric_names import plain
 from evalclaims.data.schema import FACTOR_PREFIX, NUMBERS, TEXT
 from evalclaims.errors import InputError, listing, suggestion
-from evalclaims.sources.meaning import plain
 from evalclaims.sources.options import SOURCE_COLUMNS, ReadOptions
 
+Mapped = dict[str, list[str]]  # for each of our columns, the file's columns that form it
 # Our own name for a column always wins over these.
 _USUAL = {
     "model": "models model_name model_id system llm method",
@@ -58,7 +59,7 @@ def find_column(name: str, columns: Iterable[str], option: str) -> str:
     return matches[0]
 
 
-def recognise(columns: list[str], options: ReadOptions) -> dict[str, list[str]]:
+def recognise(columns: list[str], options: ReadOptions) -> Mapped:
     """For each of our columns that the file has, the file's columns that form it."""
     found = {
         ours: [find_column(name, columns, f"columns.{ours}") for name in theirs]

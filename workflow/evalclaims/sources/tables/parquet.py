@@ -15,10 +15,8 @@ from evalclaims.sources.tables.header_rows import column_names
 
 
 def parquet_grid(path: Path) -> pd.DataFrame:
-    with files.opened(path) as file:
-        zipped = not isinstance(file, io.BufferedReader)
     try:
-        source = io.BytesIO(files.read_bytes(path)) if zipped else path
+        source = io.BytesIO(files.read_bytes(path)) if files.is_gzip(path) else path
         schema = pq.read_schema(source)
         stored_record(schema, path)
         plain = streamable(schema)

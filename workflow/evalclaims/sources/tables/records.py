@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from evalclaims.data.metric_names import plain
 from evalclaims.errors import InputError, NotResultsError, suggestion
 from evalclaims.sources import files
 from evalclaims.sources.options import ReadOptions
-from evalclaims.sources.tables.headers import METRICS, plain
+from evalclaims.sources.tables.headers import METRICS
 
 MOST_NESTING = 50
 Numbered = Iterable[tuple[int, Any]]

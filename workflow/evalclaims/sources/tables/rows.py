@@ -6,33 +6,31 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.codes import constant, encode, stack
-from evalclaims.data.metric_names import is_metric
+from evalclaims.data.metric_names import is_metric, plain
 from evalclaims.data.schema import NUMBERS, USAGE
-from evalclaims.errors import InputError, NotResultsError, listing, suggestion
+from evalclaims.errors import InputError, NotResultsError, in_file, listing
+from evalclaims.sources import files
 from evalclaims.sources.direction import MEASURE, order_doubt, warn_of_order
-from evalclaims.sources.meaning import is_metadata
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
-from evalclaims.sources.tables import cells, measures, wide
+from evalclaims.sources.tables import cells, measures
+from evalclaims.sources.tables.filters import filtered
 from evalclaims.sources.tables.frames import FRAME, frame_grid
 from evalclaims.sources.tables.grids import read_grid
-from evalclaims.sources.tables.headers import METRICS, find_column, is_familiar, plain, recognise
+from evalclaims.sources.tables.headers import Mapped, is_familiar, recognise
+from evalclaims.sources.tables.layout import score_layout
 from evalclaims.sources.tables.spreads import with_spread
 from evalclaims.sources.tables.trials import from_trials
-
-Mapped = dict[str, list[str]]
 
 
 def read_rows(origin: Path | pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     """A table's rows. Its unused columns follow as "@name", to explain a repeated key."""
     path = origin if isinstance(origin, Path) else FRAME
-    try:
+    with in_file(path):
         grid = read_grid(path, options, notes) if isinstance(origin, Path) else frame_grid(origin)
         if grid.empty:
             raise InputError("it has no rows", "Check the file and any filters")
         rows = _rows(_with_origin(grid, path, options), path, options, notes)
-    except InputError as error:
-        raise type(error)(error.cause, error.remedy, error.file or path, error.place) from None
     rows["@file"] = constant(str(path), len(rows))
     return rows
 
@@ -41,32 +39,9 @@ def _with_origin(grid: pd.DataFrame, path: Path, options: ReadOptions) -> pd.Dat
     """Add those of the columns @file, @folder and @row that `columns=` asks for."""
     origin = {"@row": grid.index}
     if path is not FRAME:
-        origin |= {"@file": _stem(path), "@folder": path.resolve().parent.name}
+        origin |= {"@file": files.stem(path), "@folder": path.resolve().parent.name}
     wanted = {name for names in options.columns.values() for name in names}
     return grid.assign(**{name: value for name, value in origin.items() if name in wanted})
-
-
-def _stem(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
-
-
-def filtered(
-    rows: pd.DataFrame, options: ReadOptions, mapped: Mapped, notes: Notes
-) -> pd.DataFrame:
-    """Apply `where=` and `exclude=`, which name columns by the file's names or by ours."""
-    for option, verb in (("where", "Kept"), ("exclude", "Left out")):
-        for name, wanted in getattr(options, option).items():
-            own = mapped[name][0] if name in mapped and name not in rows else name
-            values = cells.as_text(rows[find_column(own, rows.columns, option)])
-            seen = list(values.cat.categories)
-            marks = {"true", "false"} & {value.lower() for value in wanted}
-            hit = values.isin([v for v in seen if v in wanted or v.lower() in marks])
-            if option == "where" and not hit.any():
-                cause = f"no row has {listing(wanted)} in {own!r}"
-                raise InputError(cause, suggestion(wanted[0], seen), place=option)
-            notes.note(f"{verb} the {hit.sum():,} rows whose {own!r} is {listing(wanted)}.")
-            rows = rows[hit if option == "where" else ~hit]
-    return rows
 
 
 def _require_results(grid: pd.DataFrame, options: ReadOptions) -> None:
@@ -84,29 +59,12 @@ def _require_results(grid: pd.DataFrame, options: ReadOptions) -> None:
 
 def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) -> pd.DataFrame:
     _require_results(grid, options)
-    mapped = recognise(list(grid.columns), options)
-    for ours in {"size", "probability", *USAGE} & mapped.keys() - options.columns.keys():
-        if not _all_numbers(grid[mapped[ours][0]], options):
-            del mapped[ours]  # "7B" or "free": a description, and no ranking needs it
-    if not {"model", "task", "item", "question"} & {*mapped, *options.constants}:
-        mapped |= _unnamed_model(grid, mapped, options)
+    mapped = _recognised(grid, options)
     grid = filtered(grid, options, mapped, notes)
     if "winner" in map(plain, grid.columns) and "score" not in mapped:
         raise InputError("it holds pairwise votes", "Read it with `kind: votes` or read_votes")
-    across, scored = _layout(grid, mapped, options, notes)
-    # Beside a column for each model, one cost cannot be every model's.
-    for ours in (
-        "score",
-        *((*USAGE, "probability", *options.extra_columns) if across == "model" else ()),
-    ):
-        mapped.pop(ours, None)
-    mapped = {ours: theirs for ours, theirs in mapped.items() if not set(theirs) & set(scored)}
-    if across == "model" and "human_score" in mapped:
-        raise InputError(
-            "one `human_score` cannot be that of every model's answer",
-            "Give a row for each model and item, or put the labels in a file of `annotations`",
-            place=f"column {mapped['human_score'][0]!r}",
-        )
+    across, scored = score_layout(grid, mapped, options, notes)
+    mapped = _beside_scores(mapped, across, scored, options)
     grid = _without_missing(grid, [*scored, *mapped.get("human_score", [])], options.missing)
     errors = _error_columns(grid, scored, mapped, options)
     counted = *NUMBERS, "successes", "trials", *options.extra_columns
@@ -123,8 +81,8 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
             else _name(grid, theirs)
         )
     if across != "model" and "model" not in rows and "model" not in options.constants:
-        notes.warn(f"{path.name} has no model column, so its model is named {_stem(path)!r}.")
-        rows["model"] = _stem(path)
+        notes.warn(f"{path.name} has no model column, so its model is named {files.stem(path)!r}.")
+        rows["model"] = files.stem(path)
     used = {*scored, *errors.values(), *(name for names in mapped.values() for name in names)}
     rows = rows.assign(**{f"@{name}": grid[name] for name in grid if name not in used})
     unused = [name for name in grid if name not in used and not name.startswith("@")]
@@ -150,6 +108,38 @@ def _rows(grid: pd.DataFrame, path: Path, options: ReadOptions, notes: Notes) ->
             part = with_spread(part, grid[name], decimal, options, notes)
             parts.append(part.assign(score=score, **{"@%": percent}))
     return stack(parts)
+
+
+def _recognised(grid: pd.DataFrame, options: ReadOptions) -> Mapped:
+    """Our columns by their headers, corrected by what their cells hold."""
+    mapped = recognise(list(grid.columns), options)
+    for ours in {"size", "probability", *USAGE} & mapped.keys() - options.columns.keys():
+        if not _all_numbers(grid[mapped[ours][0]], options):
+            del mapped[ours]  # "7B" or "free": a description, and no ranking needs it
+    if not {"model", "task", "item", "question"} & {*mapped, *options.constants}:
+        mapped |= _unnamed_model(grid, mapped, options)
+    return mapped
+
+
+def _beside_scores(
+    mapped: Mapped, across: str | None, scored: list[str], options: ReadOptions
+) -> Mapped:
+    """The columns that hold no score, and are true of every score in their row."""
+    dropped = {"score"}
+    if across == "model":  # one cost cannot be every model's
+        dropped |= {*USAGE, "probability", *options.extra_columns}
+    kept = {
+        ours: theirs
+        for ours, theirs in mapped.items()
+        if ours not in dropped and not set(theirs) & set(scored)
+    }
+    if across == "model" and "human_score" in kept:
+        raise InputError(
+            "one `human_score` cannot be that of every model's answer",
+            "Give a row for each model and item, or put the labels in a file of `annotations`",
+            place=f"column {kept['human_score'][0]!r}",
+        )
+    return kept
 
 
 def _note_columns(mapped: Mapped, errors: dict[str, str], notes: Notes) -> None:
@@ -200,71 +190,6 @@ def _all_numbers(column: pd.Series, options: ReadOptions) -> bool:
     except InputError:
         return False
     return cells.column_kind(column) == "numbers"
-
-
-def _layout(
-    grid: pd.DataFrame, mapped: Mapped, options: ReadOptions, notes: Notes
-) -> tuple[str | None, list[str]]:
-    """The columns that hold scores, and what their names are: tasks, models or metrics."""
-    used = {name for names in mapped.values() for name in names}
-    free = [name for name in grid if name not in used and not name.startswith("@")]
-    has = {*mapped, *options.constants}
-    named = [name for name in free if plain(name) in METRICS]
-    if "score" in options.columns:
-        return None, mapped["score"][:1]
-    if options.metric and "metric" not in has:
-        lists = options.metric.values() if isinstance(options.metric, dict) else [options.metric]
-        wanted = [name for names in lists for name in names]
-        folded = {name.casefold() for name in wanted}
-        found = [name for name in grid if name.casefold() in folded]
-        return "metric", found or [find_column(wanted[0], grid.columns, "metric")]
-    if "model" in has and options.tasks and not {"task", "item"} & has:
-        return "task", _wide(grid, free, options, "tasks", notes)
-    if "model" not in has and options.models:
-        return "model", _wide(grid, free, options, "models", notes)
-    if "score" in mapped or named:
-        scored = mapped.get("score") or named
-        if not {"task", "item", "metric", "question"} & has:
-            _refuse_rival_scores(grid, [name for name in free if name not in named], scored)
-        return (None, scored[:1]) if "score" in mapped or "metric" in has else ("metric", scored)
-    if {"successes", "trials"} <= has or ("label" in has and {"prediction", "probability"} & has):
-        return None, []
-    if "model" in has and not {"task", "item"} & mapped.keys() and "task" not in has:
-        tasks = _wide(grid, free, options, "tasks", notes)
-        measures.refuse_metrics_as_tasks(tasks, "stderr" in mapped)
-        return "task", tasks
-    if lone := measures.lone_metric(grid, free, "model" in has):
-        return None if "metric" in has else "metric", lone
-    if "model" not in has and {"task", "item", "question", "pipeline"} & has:
-        return "model", _wide(grid, free, options, "models", notes)
-    lacking = "score" if "model" in has else "model"
-    raise InputError(
-        f"no column is recognised as the {lacking}",
-        f"Name it with columns={{{lacking!r}: ...}}; the columns are {listing(grid.columns, 30)}",
-        place="header",
-    )
-
-
-def _wide(
-    grid: pd.DataFrame, free: list[str], options: ReadOptions, option: str, notes: Notes
-) -> list[str]:
-    patterns = getattr(options, option)
-    if patterns:
-        names = wide.chosen_columns(grid, free, patterns, option)
-    else:
-        names = wide.score_columns(grid, free, option, options, notes)
-    notes.note(f"Columns taken as {option}: {listing(names, 30)}.")
-    return names
-
-
-def _refuse_rival_scores(grid: pd.DataFrame, free: list[str], scored: list[str]) -> None:
-    rivals = [n for n in free if not is_metadata(n) and cells.column_kind(grid[n]) == "numbers"]
-    if rivals:
-        raise InputError(
-            f"it is unclear whether the scores are in {listing(scored)} or in {listing(rivals)}",
-            "List the task columns with tasks=, or name one column with metric=",
-            place="header",
-        )
 
 
 def _hold_answers(grid: pd.DataFrame, columns: list[str]) -> bool:

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.json
 
+from evalclaims.data.metric_names import plain
 from evalclaims.errors import InputError
 from evalclaims.sources import files
 from evalclaims.sources.notes import Notes
@@ -23,7 +24,7 @@ from evalclaims.sources.tables import body, records
 from evalclaims.sources.tables.cells import cell_text
 from evalclaims.sources.tables.delimited import delimited_rows, delimiter_of
 from evalclaims.sources.tables.header_rows import Row, header_span
-from evalclaims.sources.tables.headers import METRICS, USUAL, plain
+from evalclaims.sources.tables.headers import METRICS, USUAL
 
 UTF8 = ("utf-8", "utf-8-sig", "utf8")
 BLOCK_BYTES = 8 << 20
@@ -106,7 +107,7 @@ def delimited_grid(
     if body.full_rows(odd_rows, len(header), path, Notes()):
         return None  # rows of data with cells missing
     if span.start:
-        notes.note(f"{path.name}: the header is on line {line}; the text above is ignored.")
+        body.note_header_line(line, path, notes)
     return body.named(_data_rows(grid, header, odd_rows, path, notes), header, path)
 
 
@@ -196,7 +197,8 @@ def _data_rows(
         )
     remarks = (counts == 1) & (len(header) > 2)
     if repeats.any():
-        notes.note(f"{path.name}: repeats of the header are ignored.")
+        body.note_header_repeats(path, notes)
+    # Only for its warning, which lists the lines that have one cell.
     lone = [(int(line), ["remark"]) for line in grid.index[remarks]]
     body.full_rows(sorted([*odd, *lone]), len(header), path, notes)
     dropped = repeats | remarks | (counts == 0)
