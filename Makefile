@@ -36,6 +36,7 @@ lint: .venv/.installed
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q workflow/evalclaims
 	touch $@
 
 # The tables of docs/performance.md, on one thread. The peers get an environment of their own.

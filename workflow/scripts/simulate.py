@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.calibration.tally import tally
 from evalclaims.runs.script import running
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.data.facts import Facts
 from evalclaims.errors import printable
 from evalclaims.runs.folder import open_folder
