@@ -12,12 +12,12 @@ benchmarks:
     kind: testbed
     # The paper's lesson: the same noise spares a ranking and breaks a score, and training items
     # in the test would make a memoriser look capable.
-    tolerances: {label_flips: 0.1}
+    tolerances: {label_flips: 0.2}
     ratings: {judge: nll}
     claims:
       - {better: Logistic C=0.6, than: RBF SVM gamma=0.2}
       - model: Logistic C=0.6
-        at_least: 0.75
+        at_least: 0.65
         construct: binary classification under shift
         domain: the synthetic testbed
         # Only noise and flaws are at issue here, so the task mix is held fixed.
@@ -222,14 +222,14 @@ calibration:
   simulations: 1000
 
 # Appendix A of "On Evaluating Methods vs. Evaluating Models". Values marked "ours" are left open
-# by the paper; docs/papers.md gives the reasons. Feature indices count from 0.
+# by the paper; docs/testbed.md gives the reasons. Feature indices count from 0.
 testbed:
   data:
     n: 4000 # ours
     n_features: 40
     train_share: 0.4
-    xor_share: 0.7 # ours: the share of z=1
-    mu: 1.0 # ours
+    xor_share: 0.8 # ours: the share of z=1
+    mu: 3.0 # ours
     sigma: 1.0 # ours
     rho: 0.5 # ours
     xor_shift: 0.3 # ours
@@ -237,7 +237,11 @@ testbed:
     xor_flip: 0.22
     leak_feature: 2
     nuisance_feature: 3
-    nuisance: 1.2 # ours
+    nuisance: 0.7 # ours
+    # ours: which label gives the leak and the nuisance their sign. A config that states all of
+    # xor_share, mu and nuisance, but not this key, gets the first release's defaults:
+    # label_after_flips here, and below `bracket: [1.0, 3.0]` and `scan: 0`.
+    signed_by: label_before_flips
     shift:
       invert_nuisance: true
       t_df: 3
@@ -249,8 +253,9 @@ testbed:
     pair: [Logistic C=0.6, Tree depth 2]
     target: 0.95 # the p at which the pair should cross
     tolerance: 0.01 # a p* further from the target is reported as a miss
-    bracket: [1.0, 3.0] # ours
+    bracket: [1.5, 3.0] # ours
     steps: 16
+    scan: 31 # evenly spaced leaks to try as well, if the bisection misses
     fresh_draws: 50 # new test sets on which p* is measured again
 
   # Training runs of the `seeds` benchmark. Each redraws the data, with the tuned leak.

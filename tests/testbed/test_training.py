@@ -47,7 +47,7 @@ def tuned(defaults, **changes):
 
 
 def test_the_recorded_crossing_is_the_measured_one(defaults):
-    summary, trace = tuned(defaults, steps=6)
+    summary, trace = tuned(defaults, steps=6, scan=0)
     testbed = defaults.testbed
     data = generate(testbed.data, summary["leak"].item(), defaults.seed)
     pair = {name: testbed.classifiers[name] for name in testbed.leak.pair}
@@ -61,6 +61,7 @@ def test_the_recorded_crossing_is_the_measured_one(defaults):
 
 
 def test_a_miss_is_reported_and_does_not_stop_the_run(defaults):
-    summary, _ = tuned(defaults, bracket=[0.0, 0.1])
+    summary, trace = tuned(defaults, bracket=[0.0, 0.1], scan=3)
+    assert list(trace["leak"].tail(3)) == [0, 0.05, 0.1]
     assert not summary["hit"].item()
     assert "MISSED" in summary.attrs["notes"][0]

@@ -16,7 +16,7 @@ from checkout import ROOT, Checkout
 pytestmark = pytest.mark.xdist_group("testbed")
 
 FIGURE = "results/testbed/figures/figure2.png"
-SMALL = {"testbed": {"data": {"n": 300}, "leak": {"steps": 2, "fresh_draws": 2}}}
+SMALL = {"testbed": {"data": {"n": 300}, "leak": {"steps": 2, "scan": 0, "fresh_draws": 2}}}
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pandas as pd
 from evalclaims.data.store import read_table
 from evalclaims.data.table import counts
 from evalclaims.runs.script import running
-from evalclaims.sources.testbed.results import seed_crossings
+from evalclaims.sources.testbed.crossing import seed_crossings
 
 snakemake: Any
 

@@ -1,5 +1,7 @@
 """The page's chart of each training run's rank beside its method's."""
 
+from collections import Counter
+
 import pandas as pd
 
 from evalclaims.data.table import system_names
@@ -41,11 +43,26 @@ def replicates(tables: Tables) -> list[Chart]:
         "the fitted models rank differently from their method."
     )
     if "seed_crossings" in tables:
-        p_star = tables["seed_crossings"]["p_star"]
-        real = p_star[p_star.between(0, 1)]
-        dots = [Marks("", real, rows=[0] * len(real), colour=SECOND, shape="faint")]
-        weight = Axis("Task weight at which they cross (p*)", "share", covers=(0, 1))
-        panels.append(Rows("Where the tuned pair crosses", weight, ["Each run"], dots))
-        caption += f" The tuned pair crosses at a real mix in {len(real)} of {len(p_star)} runs."
+        panels.append(_crossings_panel(tables["seed_crossings"]))
+        caption += " " + _crossings_finding(tables["seed_crossings"])
     caption += only_first(len(top), len(methods), "methods")
     return [Chart("replicates", "Methods and their fitted models", caption, panels)]
+
+
+def _crossings_panel(crossings: pd.DataFrame) -> Rows:
+    ways = {"first to second": "As in the paper", "second to first": "The other way"}
+    real = crossings[crossings["direction"].isin(ways)]
+    rows = [list(ways).index(direction) for direction in real["direction"]]
+    dots = [Marks("", real["p_star"], rows=rows, colour=SECOND, shape="faint")]
+    weight = Axis("Task weight at which they cross (p*)", "share", covers=(0, 1))
+    return Rows("Where the tuned pair crosses", weight, list(ways.values()), dots)
+
+
+def _crossings_finding(crossings: pd.DataFrame) -> str:
+    first, second = crossings[["model_a", "model_b"]].iloc[0]
+    runs = Counter(crossings["direction"])
+    return (
+        f"In {runs['first to second']} of {len(crossings)} runs the tuned pair crosses in the "
+        f"paper's direction: {first} leads on task z=0, and {second} on z=1. It crosses the other "
+        f"way in {runs['second to first']}, and not at all in {runs['no crossing']}."
+    )

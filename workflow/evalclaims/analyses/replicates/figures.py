@@ -1,14 +1,20 @@
 """Methods against models: the rank of each training run beside its method's."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, row_panels, whole_ticks
-from evalclaims.report.figures.style import BLUE, INK, RED, SKY, legend_below
+from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, RED, SKY, legend_below
 from evalclaims.report.sweeps import named
+
+# The label and colour of each direction of a crossing.
+DIRECTIONS = {
+    "first to second": ("crosses as in the paper", GREEN),
+    "second to first": ("crosses the other way", RED),
+    "no crossing": ("does not cross", GREY),
+}
 
 
 def draw_replicates(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | None = None) -> Figure:
@@ -33,11 +39,13 @@ def draw_replicates(replicates: pd.DataFrame, seed_crossings: pd.DataFrame | Non
 
 
 def _crossings(ax: Axes, crossings: pd.DataFrame) -> None:
+    """A row per training run, with a dot at its p*."""
     ax.clear()
-    ax.relim()  # forget the height of the rows
+    ax.relim()  # forget the height of the methods' rows
     ax.axvspan(0, 1, color="#EEEEEE")
-    sns.histplot(crossings, x="p_star", bins=16, color=RED, alpha=1, ax=ax)
-    ax.set(title="Where the tuned pair crosses", ylabel="runs")
+    for direction, (label, colour) in DIRECTIONS.items():
+        runs = crossings[crossings["direction"] == direction]
+        ax.plot(runs["p_star"], runs.index, "o", color=colour, label=f"{label} ({len(runs)})")
+    ax.set(title="Where the tuned pair crosses", ylabel="training runs", yticks=[])
     ax.set_xlabel("p* (a real mix only where shaded)")
-    ax.spines["left"].set_visible(True)
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set_ylim(len(crossings) - 0.5, -0.5)

@@ -23,6 +23,10 @@ GLOSSARY = {
         "The weight of z=1 at which the two tie (p*); outside 0 to 100%, they never swap.",
         "share",
     ),
+    "direction": Column(
+        "The lead passes",
+        "Who loses the lead to whom as z=1 gains weight; in the paper, first to second.",
+    ),
 }
 
 

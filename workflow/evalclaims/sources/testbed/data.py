@@ -22,7 +22,8 @@ def generate(settings: Data, leak: float, seed: int, draw: str = "main") -> pd.D
     x[:, :2], blob_label = _blobs(settings, xor, x[:, :2], rng)
     flipped = rng.random(n) < np.where(xor, settings.xor_flip, settings.linear_flip)
     label = blob_label ^ flipped
-    sign = np.where(label, 1, -1)
+    # Signed after the flips, the leak gives them away, and models beat the ceiling that they set.
+    sign = np.where(blob_label if settings.signed_by == "label_before_flips" else label, 1, -1)
     x[:, settings.nuisance_feature] += settings.nuisance * sign * np.where(xor, -1, 1)
     x[:, settings.leak_feature] += leak * sign * xor
     test = np.arange(n) >= round(settings.train_share * n)
@@ -39,8 +40,12 @@ def generate(settings: Data, leak: float, seed: int, draw: str = "main") -> pd.D
     return described.join(pd.DataFrame(x).add_prefix("x"))
 
 
+def feature_columns(data: pd.DataFrame) -> pd.DataFrame:
+    return data.filter(regex=r"^x\d+$")
+
+
 def features(data: pd.DataFrame) -> np.ndarray:
-    return data.filter(regex=r"^x\d+$").to_numpy()
+    return feature_columns(data).to_numpy()
 
 
 def _blobs(

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.sources.testbed.classifiers import fit
+from evalclaims.sources.testbed.crossing import pair_crossing
 from evalclaims.sources.testbed.data import features, generate
-from evalclaims.sources.testbed.results import pair_crossing
 from evalclaims.sources.testbed.settings import Classifier, Data, Leak
 
 
 def tune_leak(
     data: Data, settings: Leak, specs: Mapping[str, Classifier], seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The chosen leak with the p* it achieves (one row), and the trace of the bisection.
+    """The chosen leak with the p* it achieves (one row), and the trace of the search.
 
     The bisection is on the pair's score gap at the target mix, since p*(leak) has poles.
     """
@@ -24,7 +24,7 @@ def tune_leak(
         drawn = generate(data, leak, seed)
         return [fit(name, specs[name], drawn, seed) for name in settings.pair], drawn
 
-    def probe(leak: float) -> dict[str, float]:
+    def probe(leak: float) -> dict[str, Any]:
         return {"leak": leak, **_measure(*fit_pair(leak), settings.target)}
 
     low, high = steps = [probe(leak) for leak in settings.bracket]
@@ -33,8 +33,12 @@ def tune_leak(
         middle = probe((low["leak"] + high["leak"]) / 2)
         steps.append(middle)
         low, high = (low, middle) if low["gap"] * middle["gap"] <= 0 else (middle, high)
+    # p* is jagged in the leak, so the bisection can close in on a jump over the target.
+    if not any(abs(step["p_star"] - settings.target) <= settings.tolerance for step in steps):
+        steps += map(
+            probe, np.linspace(min(settings.bracket), max(settings.bracket), settings.scan)
+        )
     trace = pd.DataFrame(steps).rename_axis("step").reset_index()
-    # Accuracy jumps with the leak, so the last step need not be the closest.
     miss = (trace["p_star"] - settings.target).abs().fillna(np.inf)
     trace["chosen"] = trace.index == miss.idxmin()
     best = trace.loc[miss.idxmin()]
@@ -47,6 +51,7 @@ def tune_leak(
         "leak": best["leak"],
         "target": settings.target,
         "p_star": best["p_star"],
+        "direction": best["direction"],
         "bracketed": bracketed,
         "hit": miss.min() <= settings.tolerance,
         "p_star_fresh": fresh.median(),
@@ -59,7 +64,7 @@ def tune_leak(
     return tuned, trace
 
 
-def _measure(pair: list[Any], data: pd.DataFrame, target: float) -> dict[str, float]:
+def _measure(pair: list[Any], data: pd.DataFrame, target: float) -> dict[str, Any]:
     """The first classifier's lead on each task and at the target mix, and where it is zero."""
     test = data[data["split"] == "test"]
     first, second = (estimator.predict(features(test)) == test["label"] for estimator in pair)
@@ -69,7 +74,11 @@ def _measure(pair: list[Any], data: pd.DataFrame, target: float) -> dict[str, fl
 
 def _describe(summary: Mapping[str, Any]) -> str:
     outcome = "Tuned to" if summary["hit"] else "Tuning MISSED its target of {target:g}:"
+    reverse = ", against the paper's direction" if summary["direction"] == "second to first" else ""
     return (
-        outcome + " p* = {p_star:.3f}. Its median on fresh test sets is {p_star_fresh:.2f} "
+        outcome
+        + " p* = {p_star:.3f}"
+        + reverse
+        + ". Its median on fresh test sets is {p_star_fresh:.2f} "
         "(10-90%: {p_star_fresh_q10:.2f} to {p_star_fresh_q90:.2f})."
     ).format(**summary)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from evalclaims.data.table import counts
 from evalclaims.sources.testbed.classifiers import predict
+from evalclaims.sources.testbed.data import feature_columns
 from evalclaims.sources.testbed.results import results_table
 from evalclaims.sources.testbed.settings import Preprocessing
 
@@ -13,7 +14,7 @@ from evalclaims.sources.testbed.settings import Preprocessing
 def preprocessed(data: pd.DataFrame, step: Preprocessing) -> pd.DataFrame:
     """The test rows, changed with nothing but what the training rows show."""
     train, test = (data[data["split"] == split] for split in ("train", "test"))
-    seen = train.filter(regex=r"^x\d+$")
+    seen = feature_columns(train)
     mean, deviation = seen.mean(), seen.std()
     x = test[mean.index]
     if step.clip is not None:

@@ -38,6 +38,7 @@ class Data(Strict):
     leak_feature: int = Field(ge=2)
     nuisance_feature: int = Field(ge=2)
     nuisance: float
+    signed_by: Literal["label_before_flips", "label_after_flips"]
     shift: Shift
 
     @model_validator(mode="after")
@@ -62,6 +63,7 @@ class Leak(Strict):
     tolerance: PositiveFloat
     bracket: list[float] = Field(min_length=2, max_length=2)
     steps: NonNegativeInt
+    scan: NonNegativeInt
     fresh_draws: PositiveInt
 
 
