@@ -7,6 +7,7 @@ from evalclaims import InputError
 from evalclaims.config.load import load_config
 from evalclaims.sources.llm.items import load_items
 from evalclaims.sources.llm.prompts import build_prompts, plan_calls
+from evalclaims.sources.llm.settings import Llm
 
 
 def settings(path, form="jsonl", sample=None, **llm):
@@ -103,13 +104,44 @@ def test_matscibench(tmp_path):
                 ],
                 ["b", "FORMULA", "Q", "", "$x^2$", "", "Materials: Polymers"],
                 ["c", "NUM", "Q", "", "(3, brittle)", "", "Materials: Polymers"],
+                ["d", "NUM", "Q", "", "(1, 2)", "(, )", "Properties: Thermal"],
+                ["no gold", "NUM", "Q", "", "", "", "Materials: Metals"],
             ]
         )
     items = loaded(tmp_path, "matscibench")
-    assert items["type"].tolist() == ["number", "formula", "formula"]
+    assert items["type"].tolist() == ["number", "formula", "formula", "number"]
+    assert items["task"].unique().tolist() == [
+        "Materials: Metals",
+        "Materials: Polymers",
+        "Properties: Thermal",
+    ]
+    assert "Left out 1 of 5 items" in items.attrs["warnings"][0]
+    assert "no gold" in items.attrs["warnings"][0]
+    assert loaded(tmp_path, "matscibench", tasks=["Materials"])["item"].tolist() == ["a", "b", "c"]
     assert len(items["images"][0]) == 2
     with pytest.raises(InputError, match=r"llm\.judge"):
         plan_calls(prompts_of(settings(tmp_path, "matscibench")), items, ["m"], 3, False, 100)
+
+
+def test_a_missing_matscibench_file_names_the_commit_that_has_it(tmp_path):
+    with pytest.raises(InputError, match="git checkout a1969e7"):
+        loaded(tmp_path, "matscibench")
+
+
+@pytest.mark.parametrize(
+    ("form", "stated", "rule"),
+    [
+        ("jsonl", {}, (0, True)),
+        ("jsonl", {"tolerance": 0.05}, (0.05, False)),
+        ("jsonl", {"tolerance": 0}, (0, False)),
+        ("matscibench", {}, (0.05, False)),
+        ("matscibench", {"tolerance": 0.01}, (0.01, False)),
+    ],
+)
+def test_only_matscibench_has_a_tolerance_unless_one_is_stated(form, stated, rule):
+    llm = settings("x", form, **stated)
+    assert (llm.tolerance, llm.rounding) == rule
+    assert Llm(**llm.model_dump()) == llm
 
 
 @pytest.mark.parametrize(

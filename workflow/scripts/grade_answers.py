@@ -11,4 +11,5 @@ snakemake: Any
 with running(snakemake) as save:
     tables = [read_table(snakemake.input[name]) for name in ("answers", "questions", "judged")]
     answers, items, judged = tables
-    save(grade_answers(answers, items, judged, snakemake.params.tolerance))
+    params = snakemake.params
+    save(grade_answers(answers, items, judged, params.tolerance, params.rounding))

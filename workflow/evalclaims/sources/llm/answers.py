@@ -15,6 +15,7 @@ _STATEMENT = re.compile(
 # "This answer is correct to 3 figures" states nothing.
 _REMARK = re.compile(r"(?!approx|about|around|roughly|equal|sin|cos|tan|log|exp|sqrt)[a-z]{3,}\b")
 _BOX = "\\boxed{"
+_SEPARATOR = re.compile(r" ?[,;] ?|,? ?(?:or|and|to) ?")
 
 
 def _unboxed(text: str) -> tuple[str, str]:
@@ -40,20 +41,15 @@ def stated_answer(text: str) -> tuple[str, str]:
 
 
 def _stated_numbers(text: str, count: int) -> list[Quantity] | None:
-    """Empty if no value is stated, and None for a hedge such as "250 or 300"."""
+    """Empty if no value is stated, and None for too many, as in the hedge "250 or 300"."""
     stated, after = stated_answer(re.sub(r"(?m)^ *\d[.)] (?=\S)", "", text))
+    # A unit may follow the box.
     if unit := re.match(r"(?:\$|\\[)\]])* ?[^\d\n.,;]{1,20}(?:\d[^\n.,;]{0,10})?", after):
         stated += "" if re.search(r" \d", unit[0]) else f" {unit[0]}"
+    if _lists_more(stated.rpartition("=")[2], count):
+        return None
     if count == 1:
-        # The answer is 14 in "2 * 7 = 14", in "14 at T = 300" and in "the 0.2% yield is 14".
-        clause = re.split(
-            r"(?<=[\d\w]) (?:at|when|where|for|with|since|because|which)\b|, ", plain(stated)
-        )
-        clause = [part for part in clause if numbers_in(part)][:1] or [""]
-        if re.fullmatch(r"\s*[\d.]+ or [\d.]+\D*", clause[0]) and "%" not in stated:
-            return None
-        parts = [numbers_in(part, 1) for part in re.split(r"=| is ", clause[0].partition(" (")[0])]
-        return next(filter(None, [*parts[::-1], numbers_in(clause[0], 1)]), [])[:1]
+        return _main_number(stated)
     boxes = ", ".join(_unboxed(box)[0] for box in text.split(_BOX)[1:][-count:])
     lines = "\n".join((stated + after).splitlines()[:count])
     readings = [
@@ -62,15 +58,42 @@ def _stated_numbers(text: str, count: int) -> list[Quantity] | None:
     return next((found for found in readings if len(found) == count), readings[1][:count])
 
 
+def _lists_more(text: str, count: int) -> bool:
+    """Whether the text opens with a list of more than `count` values, as "6, 8" does for one."""
+    found = numbers_in(text, count)[: count + 1]
+    if len(found) <= count or not all(_SEPARATOR.fullmatch(one.before) for one in found[1:]):
+        return False
+    return found[-1].value != found[-2].value or count > 1  # "1/2 or 0.5" is one value
+
+
+def _main_number(stated: str) -> list[Quantity]:
+    """The answer is 14 in "2 * 7 = 14", in "14 at T = 300" and in "the 0.2% yield is 14"."""
+    clauses = re.split(
+        r"(?<=\w) (?:at|when|where|for|with|since|because|which)\b|, ", plain(stated)
+    )
+    clause = next(filter(numbers_in, clauses), "")
+    sides = re.split(r"=| is ", clause.partition(" (")[0])
+    readings = (numbers_in(part, 1) for part in [*reversed(sides), clause])
+    return next(filter(None, readings), [])[:1]
+
+
 def extract_numbers(text: str, count: int, strict: bool) -> str | None:
     """`count` values with their units, as "1.5 GPa; 300": the stated ones, or else the last."""
+    # "It is 5!" exclaims, and the one in \boxed{5!} is a factorial.
+    text = re.sub(r'(?<!\\)!+(?=[\s*"]|$)', ".", text)
     found = _stated_numbers(text, count)
     if found is None:
         return None
     bare = len(text) < 80 and re.fullmatch(r"[^a-z]*\d[^\n]{0,20}", plain(text).strip())
     if not found and (bare or not strict):
-        found = numbers_in(text, count)[-count:] if len(text) < 80 else numbers_in(text)[-count:]
-    return "; ".join(f"{q.value:.12g} {q.unit.lstrip(' )')[:40]}".strip() for q in found) or None
+        found = numbers_in(text, count if len(text) < 80 else None)[-count:]
+    parts = []
+    for number in found:
+        if (value := number.value) is None:
+            return None
+        digits = f"{value:f}" if abs(value.adjusted()) < 16 else f"{value:e}"
+        parts.append(f"{digits} {number.unit.lstrip(' )}')[:40]}".strip())
+    return "; ".join(parts) or None
 
 
 def extract_formula(text: str, strict: bool) -> str | None:

@@ -52,10 +52,43 @@ def visible(text: str) -> str:
 
 
 def extract_choice(text: str | None, letters: str = "ABCD", *, strict: bool = False) -> str | None:
-    """The letter of the last explicit answer statement, or else the last standalone letter.
+    """Find the option that a model's reply to a multiple-choice question chooses.
 
-    None means unparsed, as when the statement names an option that does not exist. A reply that
-    opens with an option and lists no other counts as a statement. `strict` drops the fallback.
+    It is the letter of the last answer statement, such as "The answer is (B)" or a box, and
+    failing that the last standalone letter. A reply that opens with an option and lists no other
+    counts as a statement. Reasoning in ``<think>`` tags is ignored.
+
+    Parameters
+    ----------
+    text : str or None
+        The reply. Anything but a string, such as the null of a failed call, gives None.
+    letters : str, default "ABCD"
+        The letters of the options, from A to Z in either case.
+    strict : bool, default False
+        Take only a statement, and do not fall back on the last letter.
+
+    Returns
+    -------
+    str or None
+        The letter in upper case. None if the reply names no option, hedges between several, or
+        states one that is not in `letters`.
+
+    Raises
+    ------
+    InputError
+        If `letters` is empty or holds anything but letters.
+
+    Examples
+    --------
+    >>> from evalclaims import extract_choice
+    >>> extract_choice("The answer is (B). Option C is a trap.")
+    'B'
+    >>> extract_choice("That leaves F", letters="ABCDEF")
+    'F'
+    >>> extract_choice("That leaves D", strict=True) is None
+    True
+    >>> extract_choice("The answer is A or B.") is None
+    True
     """
     offered = set("".join(letters).upper())
     if not offered or not all("A" <= letter <= "Z" for letter in offered):

@@ -13,6 +13,10 @@ MAIN_FILES = {
     "scemqa": "multiple_choice.json",
     "matscibench": "qa.csv",
 }
+_WHERE_TO_GET = {
+    "matscibench": ". MatSciBench no longer ships qa.csv: in a clone of "
+    "github.com/Jun-Kai-Zhang/MatSciBench, run `git checkout a1969e7` and use datasets/MatSciBench"
+}
 
 
 def main_file(form: str, path: str) -> Path:
@@ -24,9 +28,8 @@ def main_file(form: str, path: str) -> Path:
     if len(found) != 1:
         what = MAIN_FILES.get(form, "JSON Lines file")
         cause = f"it holds more than one {what}" if found else f"no {what} is there"
-        raise InputError(
-            cause, "Point `llm.items.path` at the items (docs/language-models.md)", path
-        )
+        remedy = "Point `llm.items.path` at the items (docs/grading.md)"
+        raise InputError(cause, remedy + ("" if found else _WHERE_TO_GET.get(form, "")), path)
     return found[0]
 
 

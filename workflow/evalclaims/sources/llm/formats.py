@@ -14,7 +14,7 @@ from pydantic import Field, model_validator
 from evalclaims.config.strict import Strict, validated
 from evalclaims.errors import InputError, require_known
 from evalclaims.sources.files import json_lines, parse_json, read_bytes
-from evalclaims.sources.llm.numbers import numbers_in
+from evalclaims.sources.llm.numbers import is_gradable, only_numbers
 
 
 class Item(Strict):
@@ -46,7 +46,7 @@ class Item(Strict):
                     f"Give the right option's letter, one of {self.offered}; or several, as A,B"
                 )
                 raise InputError(f"there is no option {self.answer!r}", remedy, place="answer")
-        if self.type == "number" and not numbers_in(self.answer):
+        if self.type == "number" and not is_gradable(self.answer):
             raise InputError(
                 f"{self.answer!r} is no number", "Set `type` to formula", place="answer"
             )
@@ -93,7 +93,7 @@ def jsonl(file: Path) -> Iterator[Item]:
                 values = [*map(str, given["answer"])]
                 given["answer"] = ",".join(values) if kind == "choice" else f"({', '.join(values)})"
             item = _item(**{"id": number, "type": kind, **given})
-            if "type" not in given and kind == "number" and not numbers_in(item.answer, only=True):
+            if "type" not in given and kind == "number" and not only_numbers(item.answer):
                 raise InputError(
                     f"{item.answer[:60]!r} is no number, or holds more than numbers",
                     "Put any unit under `unit`, or set `type` to formula",
@@ -110,12 +110,13 @@ def mmlu(tests: Path) -> Iterator[Item]:
                 with _at(file, f"record {number + 1}"):
                     question, a, b, c, d, answer = _cells(row, 6)
                     yield _item(
-                        **{
-                            "id": f"{folder}/{number}",
-                            "task": file.stem.removesuffix(f"_{folder}"),
-                        },
-                        **{"question": question, "choices": [a, b, c, d], "answer": answer},
-                        **{"type": "choice", "split": split},
+                        id=f"{folder}/{number}",
+                        task=file.stem.removesuffix(f"_{folder}"),
+                        split=split,
+                        question=question,
+                        choices=[a, b, c, d],
+                        answer=answer,
+                        type="choice",
                     )
 
 
@@ -163,17 +164,18 @@ def scemqa(file: Path) -> Iterator[Item]:
 
 
 def matscibench(file: Path) -> Iterator[Item]:
+    """A task is a category such as "Materials: Metals". Its field alone would hold most items."""
     header, *rows = _rows(file) or [[]]
     for number, row in enumerate(rows, 1):
         with _at(file, f"record {number}"):
             problem = dict(zip(header, _cells(row, len(header)), strict=True))
             require_known(problem["type"], ("NUM", "FORMULA"), "type", "type")
             # A few answers of type NUM hold words or symbols, which only a judge can compare.
-            numeric = problem["type"] == "NUM" and numbers_in(problem["answer"], only=True)
+            numeric = problem["type"] == "NUM" and only_numbers(problem["answer"])
             images = re.split(r"(?<=\.png|\.jpg|jpeg|\.gif),\s*", problem["image"].strip())
             yield _item(
                 id=problem["qid"],
-                task=problem["primary_category"].partition(":")[0] or "other",
+                task=problem["primary_category"].strip() or "other",
                 **{name: problem[name] for name in ("question", "answer", "unit")},
                 type="number" if numeric else "formula",
                 images=[name for name in images if name],

@@ -29,10 +29,8 @@ def load_items(settings: Items, with_images: bool, seed: int) -> pd.DataFrame:
     if (twice := items.duplicated(["task", "item"])).any():
         raise InputError(f"the id {listing(items['item'][twice])} is repeated", "Rename it", main)
     items["has_image"] = items["images"].map(bool)
-    tests, examples = (
-        items[items["split"] == "test"],
-        items.query("split == 'train' and ~has_image"),
-    )
+    examples = items.query("split == 'train' and ~has_image")
+    tests = _with_answers(items[items["split"] == "test"], main, notes)
     if with_images:
         tests = _with_all_images(tests, main, notes)
     chosen = _sampled(tests, settings, seed)
@@ -49,11 +47,27 @@ def load_items(settings: Items, with_images: bool, seed: int) -> pd.DataFrame:
 
 
 def _of_tasks(items: pd.DataFrame, patterns: list[str]) -> pd.DataFrame:
-    tasks = items["task"][items["split"] == "test"].unique()
-    for pattern in patterns:
-        if not matching([pattern], tasks):
+    """The name of a field, such as "Materials", stands for its tasks: "Materials: Metals"."""
+    tasks, chosen = items["task"][items["split"] == "test"].unique(), []
+    for pattern in patterns or ["*"]:
+        found = matching([pattern], tasks) or matching([f"{pattern}: *"], tasks)
+        if not found:
             require_known(pattern, tasks, "task", "llm.items.tasks")
-    return items[items["task"].isin(matching(patterns or ["*"], tasks))]
+        chosen += found
+    return items[items["task"].isin(chosen)]
+
+
+def _with_answers(tests: pd.DataFrame, main: Path, notes: Notes) -> pd.DataFrame:
+    """No reply can be graded against a blank, and MatSciBench has one."""
+    blank = tests["answer"].str.strip() == ""
+    if blank.all():
+        raise InputError("no test item has an `answer`", "Add them", main)
+    if blank.any():
+        notes.warn(
+            f"Left out {blank.sum():,} of {len(tests):,} items, since the true answer is blank: "
+            f"{listing(tests['item'][blank], 3)}."
+        )
+    return tests[~blank]
 
 
 def _with_all_images(tests: pd.DataFrame, main: Path, notes: Notes) -> pd.DataFrame:

@@ -66,10 +66,22 @@ class Llm(Strict):
     sandbox: Sandbox
     extraction: Literal["lenient", "strict"]
     tolerance: Share
+    rounding: bool = False  # whether a value may also round to a true one that is no integer
     judge: Model | None
     templates: dict[str, str]
     tool_prompt: str
     judge_prompt: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tolerance_of_format(cls, given: Any) -> Any:
+        """What `tolerance: null` stands for. Only MatSciBench's owners allow 5%."""
+        match given:
+            case {"tolerance": None, "items": {"format": "matscibench"}}:
+                return {**given, "tolerance": 0.05}
+            case {"tolerance": None}:
+                return {"rounding": True, **given, "tolerance": 0}
+        return given
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
