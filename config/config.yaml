@@ -181,7 +181,9 @@ llm:
 
   # strict takes only an explicit answer statement; lenient falls back on the last letter or number.
   extraction: lenient
-  tolerance: 0.05 # for numbers, relative to the true value
+  # For numbers, relative to the true value. null: 0.05 for matscibench; for other items, an integer
+  # must be matched exactly and a decimal to its last digit. See docs/grading.md.
+  tolerance: null
   judge: null # for formulas: {id: ...}, like a model
 
   # {question} includes the options, and {examples} the solved shots. {form} is "the letter (A, B
