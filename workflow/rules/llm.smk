@@ -174,6 +174,7 @@ rule grade_answers:
     params:
         seed=CONFIG.seed,
         tolerance=setting("llm", "tolerance"),
+        rounding=setting("llm", "rounding"),
     script:
         "../scripts/grade_answers.py"
 
