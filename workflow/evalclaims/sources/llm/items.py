@@ -14,7 +14,7 @@ from evalclaims.sources.llm.formats import FORMATS
 from evalclaims.sources.llm.settings import Items
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import matching
-from evalclaims.sources.read import provenance
+from evalclaims.sources.paths import provenance
 
 
 def load_items(settings: Items, with_images: bool, seed: int) -> pd.DataFrame:
