@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims import InputError
 from evalclaims.config.load import load_config
 from evalclaims.sources.llm.sandbox import require_sandbox

@@ -17,50 +17,31 @@ from scale import print_table
 from workloads import ITEMS, MODELS, item_scores, seconds, votes
 
 import evalclaims
-from evalclaims.analyses.task_mix import tipping
-from evalclaims.data.matrix import Scores
-from evalclaims.stats.contrasts import TaskGaps
-from evalclaims.stats.sampling import Sample
-
-
-def from_array(values, task, binary):
-    systems = pd.DataFrame({"model": [f"m{i:03d}" for i in range(MODELS)]})
-    return Scores(systems, pd.DataFrame({"task": task, "item": np.arange(ITEMS)}), values, binary)
-
-
-def shifts_and_factors(scores):
-    leads = TaskGaps.of(Sample.of(scores), *np.triu_indices(MODELS, 1)).leader_first()
-    weights, gaps = leads.weights, leads.gaps
-    return tipping.least_shift(weights, gaps), tipping.least_factor(weights, gaps)
 
 
 def ours():
-    """(what is timed, the peers' job that it is set against, seconds)"""
+    """(what is timed, the peers' job that it is set against, seconds). All calls are public."""
     (marks, task), (continuous, _) = item_scores(), item_scores(binary=False)
-    frame = pd.DataFrame(
+    models, items = [f"m{i}" for i in range(MODELS)], [f"i{i}" for i in range(ITEMS)]
+    tasks = [f"t{t}" for t in task]
+    wide = pd.DataFrame(marks, models, pd.MultiIndex.from_arrays([tasks, items]))
+    long = pd.DataFrame(
         {
-            "model": np.repeat([f"m{i}" for i in range(MODELS)], ITEMS),
-            "task": np.tile([f"t{t}" for t in task], MODELS),
-            "item": np.tile([f"i{i}" for i in range(ITEMS)], MODELS),
+            "model": np.repeat(models, ITEMS),
+            "task": np.tile(tasks, MODELS),
+            "item": np.tile(items, MODELS),
             "score": marks.ravel(),
         }
     )
-    board, battles = evalclaims.leaderboard, votes()
+    board, battles, shuffled = evalclaims.leaderboard, votes(), long.sample(frac=1, random_state=0)
     for name, job, work in (
-        (
-            "Score and rank intervals, binary",
-            "intervals",
-            lambda: board(from_array(marks, task, True)),
-        ),
-        ("The same, by task", "intervals", lambda: board(from_array(marks, task, True), "task")),
-        ("The same, continuous", "intervals", lambda: board(from_array(continuous, task, False))),
-        ("The same, from a DataFrame of 2 million rows", "intervals", lambda: board(frame)),
-        (
-            "Exact shifts and factors, 4,950 pairs",
-            "task weights",
-            lambda: shifts_and_factors(from_array(marks, task, True)),
-        ),
-        ("Ratings with intervals, 1 million votes", "ratings", lambda: evalclaims.ratings(battles)),
+        ("`leaderboard`, from an array", "intervals", lambda: board(marks)),
+        ("The same, continuous scores", "intervals", lambda: board(continuous)),
+        ("From a wide DataFrame, weighted by task", "intervals", lambda: board(wide, "task")),
+        ("From a long DataFrame of 2 million rows", "intervals", lambda: board(long)),
+        ("The same, with its rows shuffled", "intervals", lambda: board(shuffled)),
+        ("`tipping_points`, 4,950 pairs", "task weights", lambda: evalclaims.tipping_points(long)),
+        ("`ratings`, 1 million votes", "ratings", lambda: evalclaims.ratings(battles)),
     ):
         yield name, job, seconds(work, 5)
 

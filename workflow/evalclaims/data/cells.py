@@ -43,14 +43,8 @@ class Cells:
         """What a wrong and a right answer score, if every row is an item with one or the other."""
         if "item" not in self.items:
             return None
-        score = table.numbers(self.rows, "score")
-        # Scores that are all 0 fit every coding, so the direction decides.
-        codings = CODINGS[2:] + CODINGS[:2] if self.rows.attrs.get("lower_is_better") else CODINGS
-        for wrong, right in codings:
-            parts = (score[part] for part in blocks(len(score), 1))
-            if all(((x == wrong) | (x == right) | np.isnan(x)).all() for x in parts):
-                return wrong, right
-        return None
+        lower_is_better = bool(self.rows.attrs.get("lower_is_better"))
+        return marks_of(table.numbers(self.rows, "score"), lower_is_better)
 
     @property
     def binary(self) -> bool:
@@ -95,6 +89,16 @@ class Cells:
             inner, cells = pd.factorize(flat * len(names) + runs, sort=True)
             flat, values = cells // len(names), mean_by(inner, values, len(cells))
         return mean_by(flat, values, shape[0] * shape[1]).reshape(shape)
+
+
+def marks_of(score: np.ndarray, lower_is_better: bool) -> tuple[float, float] | None:
+    """What a wrong and a right answer score, if every score is one or the other."""
+    # Scores that are all 0 fit every coding, so the direction decides.
+    for wrong, right in CODINGS[2:] + CODINGS[:2] if lower_is_better else CODINGS:
+        parts = (score[part] for part in blocks(len(score), 8))  # small enough for the CPU's cache
+        if all(((x == wrong) | (x == right) | np.isnan(x)).all() for x in parts):
+            return wrong, right
+    return None
 
 
 def mean_by(codes: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:

@@ -5,8 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from evalclaims.data.arrays import blocks
+
+# From this many rows, it pays to look for an order in a column.
+_LONG = 50_000
 
 
 def used_codes(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -30,14 +35,37 @@ def encode_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
         codes, used = used_codes(column)
         values = [*column.cat.categories.tolist(), None]
     else:
-        codes, values = pd.factorize(column, use_na_sentinel=False)
-        used = np.ones(len(values), bool)
+        codes, found = _factorized(column)
+        values, used = [*found.tolist(), None], np.ones(len(found) + 1, bool)
+        used[-1] = codes.min(initial=0) < 0
     text = pd.Index(values, object)[used].astype("str")
     order, levels = pd.factorize(text, sort=True, use_na_sentinel=False)
     renumbered = np.zeros(len(used), code_type(len(levels)))
     renumbered[used] = order
     same = not (len(codes) and codes.min() < 0) and (order == np.flatnonzero(used)).all()
-    return codes if same else renumbered[codes], levels
+    return codes if same else renumbered.take(codes), levels
+
+
+def _factorized(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """A long table mostly holds its keys in runs or in cycles, and then few need hashing."""
+    if len(column) >= _LONG and isinstance(column.array, pd.arrays.ArrowStringArray):
+        text = pa.chunked_array(pa.array(column.array))
+        if text.null_count == 0 and len(text[:1000].unique()) < 100 and text[0] == text[1]:
+            runs = pc.run_end_encode(
+                text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
+            )
+            codes, values = _narrow_codes(runs.values.to_pandas())
+            return np.repeat(codes, np.diff(runs.run_ends, prepend=0)), values
+        cycle = pc.index(text, text[0], start=1, end=len(text) // 2 + 1).as_py()
+        if cycle > 0 and text[cycle:].equals(text[: len(text) - cycle]):
+            codes, values = _narrow_codes(column.iloc[:cycle])
+            return np.tile(codes, len(text) // cycle + 1)[: len(text)], values
+    return pd.factorize(column)
+
+
+def _narrow_codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    codes, values = pd.factorize(column)
+    return codes.astype(code_type(len(values))), values
 
 
 def code_type(count: int) -> np.dtype:

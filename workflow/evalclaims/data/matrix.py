@@ -16,6 +16,7 @@ from evalclaims.data.human_labels import HumanLabels, human_labels_of
 from evalclaims.data.passes import passes
 from evalclaims.data.schema import CODINGS
 from evalclaims.data.statistic import Statistic
+from evalclaims.data.wide import is_wide, wide_parts
 from evalclaims.errors import InputError
 
 
@@ -217,9 +218,18 @@ def _runs(cells: Cells, score: np.ndarray) -> tuple[Run, ...]:
 
 
 def score_matrix(
-    results: pd.DataFrame | Scores, split: str | None = None, statistic: Statistic | None = None
+    results: pd.DataFrame | np.ndarray | Scores,
+    split: str | None = None,
+    statistic: Statistic | None = None,
 ) -> Scores:
     """The matrix of a results table. A matrix passes through, so analyses can share one."""
     if isinstance(results, Scores):
         return results
+    if is_wide(results):
+        if statistic:
+            cause = f"{statistic.text} needs more than a score for each model and item"
+            raise InputError(cause, "Give a table with a row for each answer", place="statistic")
+        systems, items, values, marks = wide_parts(results)
+        table.select_split(systems, split)  # refuses a split, since there is none
+        return Scores(systems, items, values, marks is not None, marks=marks or CODINGS[0])
     return from_cells(locate(with_score(results, statistic), split), statistic)

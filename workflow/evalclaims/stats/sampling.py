@@ -55,7 +55,7 @@ class Sample:
     @classmethod
     def of(
         cls,
-        results: pd.DataFrame | Scores,
+        results: pd.DataFrame | np.ndarray | Scores,
         weighting: Weighting = None,
         split: str | None = None,
         above_chance: bool = False,

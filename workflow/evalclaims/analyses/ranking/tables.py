@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pandas as pd
 
 from evalclaims.errors import InputWarning
@@ -12,7 +13,7 @@ from evalclaims.stats.weights import Weighting
 
 
 def leaderboard(
-    results: pd.DataFrame,
+    results: pd.DataFrame | np.ndarray,
     weighting: Weighting = None,
     *,
     confidence: float = 0.95,
@@ -27,9 +28,11 @@ def leaderboard(
 
     Parameters
     ----------
-    results : DataFrame
+    results : DataFrame or array
         A results table, as `read` returns it. With a `human_score` column, the scores are what
-        people would have given.
+        people would have given. Or the scores alone, with a row per model, a column per item and
+        NaN where one is missing: an array, or a DataFrame with the models' names as its index.
+        Its columns may have two levels, for task and item.
     weighting : "item", "task", "group" or a mapping from tasks or groups to weights
         By default by item where there are items.
     confidence : float
@@ -75,7 +78,7 @@ def leaderboard(
 
 
 def compare(
-    results: pd.DataFrame,
+    results: pd.DataFrame | np.ndarray,
     weighting: Weighting = None,
     *,
     confidence: float = 0.95,
