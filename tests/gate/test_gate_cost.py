@@ -85,9 +85,19 @@ def test_a_missing_cost_cannot_pass(gate, side):
     assert gate(*both)["passed"]
 
 
-def test_an_absent_item_does_not_inherit_the_old_cost(gate):
-    old, new = (run.rename(columns={"cost": "output_tokens"}) for run in runs(0.5, 400))
-    found = gate(old, new[1:], LIMIT, "--cost=output_tokens")
+def test_a_column_of_any_name_is_compared_as_cost_is(gate):
+    both = runs(1.3, 400)
+    found = gate(*(run.assign(calls=run.cost, cost=1) for run in both), LIMIT, "--cost=calls")
+    expected = gate(*both, LIMIT)
+    assert (found["cost_column"], found["cost_verdict"]) == ("calls", "over the limit")
+    for key in ("cost_old", "cost_new", "cost_change_low", "cost_change_high"):
+        assert found[key] == expected[key]
+
+
+@pytest.mark.parametrize("column", ["output_tokens", "calls"])
+def test_an_absent_item_does_not_inherit_the_old_cost(gate, column):
+    old, new = (run.rename(columns={"cost": column}) for run in runs(0.5, 400))
+    found = gate(old, new[1:], LIMIT, f"--cost={column}")
     assert (found["passed"], found["cost_missing"]) == (False, 1)
 
 
@@ -108,7 +118,8 @@ def test_bad_input(gate):
     assert "negative" in gate(old, new.assign(cost=-1), LIMIT)
     assert "Remove --max-cost-increase" in gate(old, new, LIMIT, "--sequential=order.jsonl")
     assert "not valid" in gate(old, new, "--max-cost-increase=nan")
-    assert "--columns cost=calls" in gate(old, new, "--cost=calls")
+    assert "--cost: there is no column 'calls'" in gate(old, new, "--cost=calls")
+    assert "'score' holds no costs" in gate(old, new, "--cost=score")
 
 
 def test_costs_are_averaged_whatever_the_statistic(gate):

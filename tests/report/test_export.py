@@ -55,3 +55,5 @@ def test_the_command(tmp_path, capsys):
     assert (tmp_path / "t.md").read_text() == "| gap |\n| ---: |\n| -0.5000 |\n"
     assert main(["export", file, "--columns", "gaps"]) == 2
     assert "nearest is 'gap'" in capsys.readouterr().err
+    assert main(["export", file, "--top=-1"]) == 2
+    assert "--top: -1 is not valid" in capsys.readouterr().err

@@ -140,7 +140,7 @@ def _audit(config: Config, arguments: argparse.Namespace) -> int:
     jobs = [Jobs(one, results / one.name, out, has_index=True) for one in config.benchmarks]
     with locked(results / ".lock"):
         remove_scratch(results)
-        verdicts = [_fill(one, cores, not arguments.no_figures) for one in jobs]
+        verdicts = [_update_folder(one, cores, not arguments.no_figures) for one in jobs]
         if not index_job(results, [one.name for one in config.benchmarks]).is_current():
             write_index(results, [*map(Folder.open, jobs)])
     print(f"Config:  {out / CONFIG_NAME}")
@@ -169,7 +169,7 @@ def _make_other_sources(config: Config, out: Path, cores: str) -> int:
     return 0
 
 
-def _fill(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
+def _update_folder(jobs: Jobs, cores: int, figures: bool) -> set[str] | None:
     """Bring a benchmark's folder up to date. Returns its verdicts, if it judges claims."""
     from evalclaims.data.store import read_record
     from evalclaims.report import terminal

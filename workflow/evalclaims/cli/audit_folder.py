@@ -42,7 +42,7 @@ def keep_config(benchmark: dict[str, Any], out: Path) -> None:
     text = _config_text(benchmark | {k: [_relative(p, out) for p in benchmark[k]] for k in keys})
     last_written = mark.read_text() if mark.is_file() else ""
     if file.exists() and file.read_bytes() != text and _digest(file.read_bytes()) != last_written:
-        # Format 1 was also written with absolute paths.
+        # Earlier versions wrote the same config with absolute paths.
         if last_written not in (_digest(text), _digest(_config_text(benchmark))):
             raise InputError(
                 "it has been edited, and these options would replace it",

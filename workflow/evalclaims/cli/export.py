@@ -26,6 +26,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.top is not None and arguments.top < 0:
+        raise InputError(f"{arguments.top} is not valid", "Give 0 or more", place="--top")
     # Imported here, so that --help and mistakes in the flags are answered at once.
     from evalclaims.data.store import read_table
     from evalclaims.report.export import FORMATS

@@ -43,6 +43,13 @@ def add_benchmark_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--targets", nargs="+", help="tasks to which the ranking should transfer")
     parser.add_argument("--sources", nargs="+", help="tasks that it comes from (default: the rest)")
     parser.add_argument("--claims", type=Path, metavar="FILE", help="a YAML list of claims")
+    parser.add_argument(
+        "--keep",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="more columns of numbers to keep",
+    )
     add_scoring_flags(parser)
 
 
@@ -76,9 +83,8 @@ def add_scoring_flags(parser: argparse.ArgumentParser, *, statistic: bool = True
 def benchmark_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags that were given, as the keys of a benchmark."""
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    settings = {
-        k: given[k] for k in ("name", "kind", *_LISTS, *_VALUES, "lower_is_better") if k in given
-    }
+    as_given = ("name", "kind", *_LISTS, *_VALUES, "keep", "lower_is_better")
+    settings = {name: given[name] for name in as_given if name in given}
     for name in ("columns", "where", "exclude", "groups"):
         if name in given:
             settings[name] = _pairs(given[name], name)

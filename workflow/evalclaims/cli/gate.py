@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
-from evalclaims.data.schema import USAGE
+from evalclaims.data.schema import SCORES, TEXT, USAGE
 from evalclaims.errors import InputError, listing
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     cost.add_argument(
         "--cost",
         metavar="COLUMN",
-        help=f"the column to compare: {', '.join(USAGE)} (default: cost)",
+        help="the column of numbers to compare, such as latency (default: cost)",
     )
     cost.add_argument(
         "--max-cost-increase",
@@ -78,14 +78,58 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         return _gate(arguments)
     except InputError as error:
+        # The user gave flags, and never wrote the settings that they stand for.
+        if error.place == "keep":
+            raise InputError(error.cause, error.remedy, error.file, "--cost") from None
         if not (error.place or "").startswith("claims[0]"):
             raise
-        # The user gave flags, and never wrote the claim that they stand for.
         key = next((key for key in _NO_STRESS if key in str(error.place)), "margin")
         raise InputError(error.cause, error.remedy, place=f"--{key.replace('_', '-')}") from None
 
 
 def _gate(arguments: argparse.Namespace) -> int:
+    settings = _settings(arguments)
+    # Imported late, so that a mistake in the flags is answered at once.
+    from evalclaims.gate.cost import cost_change
+    from evalclaims.gate.fixed import fixed_gate
+    from evalclaims.gate.formats import FORMATS, Shown
+    from evalclaims.gate.order import read_order
+    from evalclaims.gate.runs import Run, joined
+    from evalclaims.gate.sequential import sequential_gate
+
+    tables, order = _read(arguments, settings), arguments.sequential
+    old = Run.of(tables[0], arguments.old, "--old", settings.scoring.split)
+    new = Run.of(tables[-1], arguments.new, "--new", settings.scoring.split)
+    table, warnings = joined(old, new)
+    warnings += [text for one in tables for text in one.attrs["warnings"]]
+    # The split has been picked, so the table no longer has that column.
+    scoring = settings.scoring.model_copy(update={"split": None})
+    settings = settings.model_copy(update={"scoring": scoring})
+    if order:
+        outcome = sequential_gate(table, read_order(order), arguments.margin, settings)
+    else:
+        outcome = fixed_gate(table, settings.claims[0], settings)
+    cost = cost_change(table, settings, arguments.cost, arguments.max_cost_increase, not order)
+    passed = all(one.passed(arguments.allow_too_few) for one in (outcome, cost) if one)
+    labels = [old.name, new.name]
+    if len(arguments.paths) == 2:
+        labels = [f"{name} in {path}" for name, path in zip(labels, arguments.paths, strict=True)]
+    shown = Shown(
+        outcome,
+        old=labels[0],
+        new=labels[1],
+        margin=arguments.margin,
+        passed=passed,
+        warnings=list(dict.fromkeys(warnings)),
+        most_items=max(arguments.show, 0),
+        cost=cost,
+    )
+    sys.stdout.write(FORMATS[arguments.format](shown))
+    return 0 if passed else 1
+
+
+def _settings(arguments: argparse.Namespace) -> Benchmark:
+    """Check the flags. They stand for a benchmark with one claim: NEW is no worse than OLD."""
     paths, names = arguments.paths, (arguments.old, arguments.new)
     if len(paths) > 2 or (len(paths) == 1 and (None in names or names[0] == names[1])):
         remedy = "Give OLD and NEW, or one PATH and two models as --old and --new; quote a glob"
@@ -107,59 +151,14 @@ def _gate(arguments: argparse.Namespace) -> int:
         "margin": arguments.margin,
         "tolerances": _NO_STRESS | stress,
     }
-    settings = load_benchmark(benchmark_settings(arguments) | {"claims": [claim]}, "gate")
-    # Imported late, so that a mistake in the flags is answered at once.
-    from evalclaims.gate.cost import cost_change
-    from evalclaims.gate.fixed import fixed_gate
-    from evalclaims.gate.formats import FORMATS, Shown
-    from evalclaims.gate.runs import Run, joined
-    from evalclaims.gate.sequential import read_order, sequential_gate
-
-    tables = _read(arguments, settings)
-    split = settings.scoring.split
-    old, new = (
-        Run.of(tables[0], names[0], "--old", split),
-        Run.of(tables[-1], names[1], "--new", split),
-    )
-    table, warnings = joined(old, new)
-    # The split has been picked, so the table no longer has that column.
-    settings = settings.model_copy(
-        update={"scoring": settings.scoring.model_copy(update={"split": None})}
-    )
-    if arguments.sequential:
-        outcome = sequential_gate(
-            table, read_order(arguments.sequential), arguments.margin, settings
-        )
-    else:
-        outcome = fixed_gate(table, settings.claims[0], settings)
-    warnings = [
-        *dict.fromkeys([*warnings, *(text for one in tables for text in one.attrs["warnings"])])
-    ]
-    labels = [old.name, new.name]
-    if len(paths) == 2:
-        labels = [f"{name} in {path}" for name, path in zip(labels, paths, strict=True)]
-    limit, finished = arguments.max_cost_increase, not arguments.sequential
-    cost = cost_change(table, settings, arguments.cost, limit, finished)
-    passed = all(one.passed(arguments.allow_too_few) for one in (outcome, cost) if one)
-    shown = Shown(
-        outcome,
-        labels[0],
-        labels[1],
-        arguments.margin,
-        passed,
-        warnings,
-        max(arguments.show, 0),
-        cost,
-    )
-    sys.stdout.write(FORMATS[arguments.format](shown))
-    return 0 if passed else 1
+    own = {"claims": [claim], "keep": arguments.cost}
+    return load_benchmark(benchmark_settings(arguments) | own, "gate")
 
 
 def _check_cost_flags(arguments: argparse.Namespace) -> None:
-    if arguments.cost not in (None, *USAGE):
-        cause = f"{arguments.cost!r} is none of {listing(USAGE)}"
-        remedy = f"For a column of your own, use --columns cost={arguments.cost} instead"
-        raise InputError(cause, remedy, place="--cost")
+    if arguments.cost in (*TEXT, *SCORES):
+        remedy = f"Name a column of your own, or one of {listing(USAGE)}"
+        raise InputError(f"{arguments.cost!r} holds no costs", remedy, place="--cost")
     limit = arguments.max_cost_increase
     if limit is None:
         return

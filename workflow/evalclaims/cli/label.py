@@ -2,11 +2,11 @@
 
 import argparse
 import math
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.cli.output import print_remarks
 from evalclaims.config.load import load_benchmark
 from evalclaims.errors import InputError, printable
 
@@ -45,13 +45,12 @@ def run(arguments: argparse.Namespace) -> int:
     # Imported late, so that a mistake in the flags is answered at once.
     from evalclaims.labelling import Labelling
     from evalclaims.sources.benchmark import read_benchmark
-    from evalclaims.sources.label_sheet import protect, write_sheet
+    from evalclaims.sources.label_sheet import protect_labels, write_sheet
 
     if out:
-        protect(out)
+        protect_labels(out)
     results = read_benchmark(settings, Path.cwd(), keep_questions=True)
-    for text in results.attrs["warnings"]:
-        print(printable(f"Warning: {text}"), file=sys.stderr)
+    print_remarks(results.attrs["warnings"])
     labelling = Labelling.of(results, settings)
     if precision is not None:
         print("\n".join(labelling.needs(precision)))

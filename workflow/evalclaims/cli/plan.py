@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.cli.output import print_remarks
 from evalclaims.config.load import load_benchmark
 from evalclaims.errors import InputError, printable
 
@@ -49,13 +50,13 @@ def run(arguments: argparse.Namespace) -> int:
         given | ({"path": arguments.paths} if arguments.paths else {}), "plan"
     )
     # Imported late, so that a mistake in the flags is answered at once.
-    from evalclaims.gate.sequential import write_order
+    from evalclaims.gate.order import write_order
     from evalclaims.planning import plan
     from evalclaims.sources.benchmark import read_benchmark
 
     results = read_benchmark(settings, Path.cwd()) if arguments.paths else None
-    for text in [] if results is None else results.attrs["warnings"]:
-        print(printable(f"Warning: {text}"), file=sys.stderr)
+    if results is not None:
+        print_remarks(results.attrs["warnings"])
     question = {
         key: getattr(arguments, key) for key in _QUESTION if getattr(arguments, key) is not None
     }

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalclaims.cli.flags import add_benchmark_flags, benchmark_settings
+from evalclaims.cli.output import protect_inputs
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_config
 from evalclaims.data.atomic import write_text
@@ -32,11 +33,10 @@ def run(arguments: argparse.Namespace) -> int:
     [benchmark] = load_config({"benchmarks": [stated]}).benchmarks
     # Imported late, so that a mistake in the flags is answered at once.
     from evalclaims.report.terminal import what_was_read
-    from evalclaims.sources.benchmark import opened_files, read_benchmark
+    from evalclaims.sources.benchmark import read_benchmark
 
     table = read_benchmark(benchmark, Path.cwd())
-    if out and out.exists() and any(map(out.samefile, opened_files(benchmark, Path.cwd()))):
-        raise InputError("it is one of the inputs", "Pick another --out", out)
+    protect_inputs(out, benchmark)
     print(what_was_read(table.attrs))
     if benchmark.kind == "results":
         print(_direction_and_scale(table, benchmark))

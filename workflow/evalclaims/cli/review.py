@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.cli.output import print_remarks
 from evalclaims.config.load import load_benchmark
 from evalclaims.errors import InputError, InputWarning, printable
 
@@ -45,9 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
     results = read_benchmark(settings, Path.cwd(), keep_questions=True)
     with warnings.catch_warnings(action="ignore", category=InputWarning):  # printed below
         suspects = suspect_items(results, split=settings.scoring.split)
-    doubts = [f"Warning: {text}" for one in (results, suspects) for text in one.attrs["warnings"]]
-    for text in (*results.attrs["notes"], *suspects.attrs["notes"], *doubts):
-        print(printable(text), file=sys.stderr)
+    print_remarks(
+        warnings=[*results.attrs["warnings"], *suspects.attrs["warnings"]],
+        notes=[*results.attrs["notes"], *suspects.attrs["notes"]],
+    )
     items = locate(results, settings.scoring.split).items
     sheet = _sheet(suspects.dropna(subset="suspicion").head(top), items)
     if out is None:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evalclaims.cli.flags import add_scoring_flags, benchmark_settings
+from evalclaims.cli.output import print_remarks, protect_inputs
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.atomic import write_text
-from evalclaims.errors import InputError, printable
+from evalclaims.errors import InputError
 from evalclaims.layout import AUDIT_MARK
 
 if TYPE_CHECKING:
@@ -109,13 +110,11 @@ def _short_names(paths: list[Path]) -> list[str]:
 def _read(paths: list[str], settings: Mapping[str, Any], out: Path | None) -> "Evidence":
     benchmark = load_benchmark({"path": paths, **settings}, "table")
     from evalclaims.evidence import Evidence
-    from evalclaims.sources.benchmark import opened_files, read_benchmark
+    from evalclaims.sources.benchmark import read_benchmark
 
     results = read_benchmark(benchmark, Path.cwd())
-    if out and out.exists() and any(map(out.samefile, opened_files(benchmark, Path.cwd()))):
-        raise InputError("it is one of the inputs", "Pick another --out", out)
-    for note in (*results.attrs["notes"], *(f"Warning: {w}" for w in results.attrs["warnings"])):
-        print(printable(note), file=sys.stderr)
+    protect_inputs(out, benchmark)
+    print_remarks(results.attrs["warnings"], results.attrs["notes"])
     return Evidence(benchmark, lambda: results)
 
 

@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.data.matrix import score_matrix
 from evalclaims.data.schema import KEY
-from evalclaims.data.table import present
+from evalclaims.data.table import numbers, present
 from evalclaims.errors import InputError
 from evalclaims.gate.runs import NEW, OLD, on_old_items
 from evalclaims.stats.contrasts import Contrasts
@@ -108,20 +108,23 @@ def cost_change(
     if lacking and asked:
         raise InputError(
             f"there is no {column!r} in {' or '.join(lacking)}",
-            f"Name your column with --columns {column}=NAME, or choose another with --cost",
+            "Name a column of numbers that both runs have with --cost",
             place="--cost" if limit is None else "--max-cost-increase",
         )
     if lacking:
         return None
     alpha = alpha_of(settings.ranking.confidence)
     found = CostChange(column, limit, round(1 - 2 * alpha, 12))
-    if (table[column] < 0).any():
+    # Under this name it is left empty in the rows that stand for what NEW lacks.
+    table = table.assign(cost=numbers(table, column))
+    if (table["cost"] < 0).any():
         if asked:
             raise InputError(f"a {column} is negative", "Correct it", place=f"column {column!r}")
         return replace(found, doubt=f"The {column} is not compared, since some are negative.")
-    rows = _judged_rows(table, finished)
-    found = replace(found, missing=int(rows[column].isna().sum()))
-    sample = paired_costs(rows, column, settings)
+    # A finished run owes a row for each of OLD's items, and a growing one does not.
+    rows = on_old_items(table) if finished else table
+    found = replace(found, missing=int(rows["cost"].isna().sum()))
+    sample = paired_costs(rows, "cost", settings)
     if sample is None:
         return replace(found, doubt=f"No item has a {column} in both runs.")
     new, old = map(float, sample.score)
@@ -137,11 +140,6 @@ def cost_change(
     if np.isnan(high):
         return replace(found, doubt="There are too few items, clusters or runs for an interval.")
     return replace(found, low=low - 1, high=high - 1)
-
-
-def _judged_rows(table: pd.DataFrame, finished: bool) -> pd.DataFrame:
-    """Those on the gate's items. A finished run owes a row for each, and a growing one does not."""
-    return on_old_items(table, present(table, ["task", "item"])) if finished else table
 
 
 def paired_costs(rows: pd.DataFrame, column: str, settings: Benchmark) -> Sample | None:

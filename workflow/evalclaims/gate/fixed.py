@@ -13,7 +13,6 @@ from evalclaims.claims.proven import items_to_settle
 from evalclaims.claims.verdict import Judgement, judge
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.claim import Claim
-from evalclaims.data.table import present
 from evalclaims.errors import InputError
 from evalclaims.evidence import Evidence
 from evalclaims.gate.outcome import (
@@ -22,6 +21,7 @@ from evalclaims.gate.outcome import (
     WORSE,
     Outcome,
     missing_text,
+    no_changes,
     regressions_text,
 )
 from evalclaims.gate.runs import NEW, OLD, on_old_items, with_failures_as
@@ -31,7 +31,7 @@ from evalclaims.stats.sampling import Sample
 
 def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcome:
     """`claim` is that NEW is no worse than OLD."""
-    table = on_old_items(table, present(table, ["task", "item"]))
+    table = on_old_items(table)
     given = filled = Evidence(settings, lambda: table)
     missing = int(table["score"][table["model"] == NEW].isna().sum())
     worst = _worst_score(given.sample)
@@ -65,7 +65,6 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         regressions_text(tasks, given.units.margin(claim.margin or 0)),
         "" if np.isnan(needed) else wording.settled_by(needed, "in all", found),
     ]
-    changed = pd.DataFrame(columns=["task", "item", "score_old", "score_new"])
     return Outcome(
         verdict,
         " ".join(filter(None, parts)),
@@ -77,7 +76,7 @@ def fixed_gate(table: pd.DataFrame, claim: Claim, settings: Benchmark) -> Outcom
         items_needed=np.ceil(needed),
         missing=missing,
         tasks=tasks,
-        changed=changed_items(table, OLD, NEW) if given.scores.has_items else changed,
+        changed=changed_items(table, OLD, NEW) if given.scores.has_items else no_changes(),
         units=given.units,
         may_pass=not obstacle,
         changed_by=" by the judge's scores" if given.scores.labels else "",

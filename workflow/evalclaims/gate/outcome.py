@@ -42,6 +42,11 @@ class Outcome:
         return self.may_pass and self.verdict in allowed
 
 
+def no_changes() -> pd.DataFrame:
+    """For `Outcome.changed`, where there are no items to compare."""
+    return pd.DataFrame(columns=["task", "item", "score_old", "score_new"])
+
+
 def regressions_text(tasks: pd.DataFrame, margin: str) -> str:
     """Empty unless one of several tasks is shown to be worse."""
     names = list(tasks["task"][tasks["regressed"]])

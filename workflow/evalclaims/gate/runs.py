@@ -9,7 +9,7 @@ import pandas as pd
 from evalclaims.claims.systems import one_system
 from evalclaims.data.cells import locate
 from evalclaims.data.matrix import from_cells
-from evalclaims.data.schema import USAGE
+from evalclaims.data.schema import FACTOR_PREFIX, USAGE
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, listing
 from evalclaims.sources.checks import check_results
@@ -42,8 +42,10 @@ class Run:
         rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
         recorded = results.attrs.get("run_settings", {}).get(scores.systems["model"][row], {})
         settings = {(task, k): v for task, own in recorded.items() for k, v in own.items()}
-        for column in present(rows, ["pipeline", *(c for c in rows if c.startswith("factor_"))]):
-            settings["", column.removeprefix("factor_")] = ", ".join(
+        for column in present(
+            rows, ["pipeline", *(c for c in rows if c.startswith(FACTOR_PREFIX))]
+        ):
+            settings["", column.removeprefix(FACTOR_PREFIX)] = ", ".join(
                 sorted(rows[column].dropna().unique())
             )
         ends = scale_of(scores.take(scores.names.index[[row]].to_numpy())).ends
@@ -58,8 +60,12 @@ class Run:
 
     @property
     def key(self) -> list[str]:
-        """The columns that say which item a row is about."""
-        return present(self.rows, ["task", "item"])
+        return item_key(self.rows)
+
+
+def item_key(rows: pd.DataFrame) -> list[str]:
+    """The columns that say which item a row is about."""
+    return present(rows, ["task", "item"])
 
 
 def item_ids(rows: pd.DataFrame, key: list[str]) -> pd.Index:
@@ -124,8 +130,9 @@ def _check_comparable(old: Run, new: Run) -> None:
         )
 
 
-def on_old_items(table: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+def on_old_items(table: pd.DataFrame) -> pd.DataFrame:
     """The benchmark is the items that OLD has a score on. NEW gets null rows for what it lacks."""
+    key = item_key(table)
     ids = item_ids(table, key)
     kept = table[ids.isin(ids[(table["model"] == OLD) & table["score"].notna()])]
     old, new = (kept[kept["model"] == name] for name in (OLD, NEW))

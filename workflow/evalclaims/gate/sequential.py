@@ -1,77 +1,43 @@
 """The gate on a run that is still growing, in a random order of the items fixed beforehand."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from evalclaims.analyses.ranking.by_task import changed_items
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.data.arrays import divide
-from evalclaims.data.atomic import write_text
 from evalclaims.data.matrix import score_matrix
 from evalclaims.data.statistic import Statistic
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, listing
+from evalclaims.gate.order import HOW_TO_WRITE
 from evalclaims.gate.outcome import (
     NO_WORSE,
     TOO_FEW,
     WORSE,
     Outcome,
     missing_text,
+    no_changes,
     regressions_text,
 )
-from evalclaims.gate.runs import NEW, OLD, item_ids, with_failures_as
-from evalclaims.seeds import stream
+from evalclaims.gate.runs import NEW, OLD, item_ids, item_key, with_failures_as
 from evalclaims.stats.intervals import alpha_of
 from evalclaims.stats.scale import scale_of
 from evalclaims.stats.sequential import anytime_p
 from evalclaims.stats.units import Units
 from evalclaims.stats.weights import task_mix
 
-_REMEDY = "Write it with `evalclaims plan --order FILE`"
-
-
-def write_order(results: pd.DataFrame, split: str | None, seed: int, path: Path) -> int:
-    """Every item of the results once, as JSON Lines. Returns their number."""
-    items = score_matrix(results, split).items.filter(["group", "task", "item"])
-    if "item" not in items:
-        raise InputError("the results have no `item` to put in order", "Give results by item", path)
-    order = items.iloc[stream(seed, "order").permutation(len(items))]
-    write_text(order.to_json(orient="records", lines=True, force_ascii=False), path)
-    return len(order)
-
-
-def read_order(path: Path) -> pd.DataFrame:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-        order = pd.DataFrame([dict(json.loads(line)) for line in lines if line.strip()]).astype(
-            "str"
-        )
-        unusable = (
-            order[["task", "item"]].isna().any(axis=None)
-            or order.duplicated(["task", "item"]).any()
-        )
-    except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror})", _REMEDY, path) from None
-    except (ValueError, TypeError, KeyError, RecursionError):
-        unusable = True
-    if unusable:
-        raise InputError("it is not an order of items, each listed once", _REMEDY, path)
-    return order
-
 
 def sequential_gate(
     table: pd.DataFrame, order: pd.DataFrame, margin: float, settings: Benchmark
 ) -> Outcome:
     """The verdict is about the order's items, all of them, and not about other items like them."""
-    key = present(table, ["task", "item"])
+    key = item_key(table)
     if "item" not in key:
         raise InputError("the runs have no `item`", "Give results by item", place="--sequential")
     place = item_ids(order, key).get_indexer(item_ids(table, key))
     if (place < 0).all():
-        raise InputError("no item of the runs is in the order", _REMEDY, place="--sequential")
+        raise InputError("no item of the runs is in the order", HOW_TO_WRITE, place="--sequential")
     if present(table, ["replicate"]):
         raise InputError("it judges one run of each", "Keep one `replicate`", place="--sequential")
     if present(table, ["human_score"]):
@@ -107,7 +73,6 @@ def sequential_gate(
         _next_item(order, done) if verdict == TOO_FEW else "",
         regressions_text(tasks, units.margin(margin)),
     ]
-    changed = pd.DataFrame(columns=["task", "item", "score_old", "score_new"])
     return Outcome(
         verdict,
         " ".join(filter(None, parts)),
@@ -119,7 +84,7 @@ def sequential_gate(
         items_needed=np.nan,
         missing=missing,
         tasks=tasks,
-        changed=changed_items(table[inside], OLD, NEW) if done else changed,
+        changed=changed_items(table[inside], OLD, NEW) if done else no_changes(),
         units=units,
     )
 

@@ -30,7 +30,7 @@ def _prose(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs(4).splitlines()))
 
 
-def protect(path: Path) -> None:
+def protect_labels(path: Path) -> None:
     """Refuse to replace any file but a sheet that nobody has written in."""
     if not path.exists():
         return

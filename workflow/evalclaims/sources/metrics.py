@@ -1,5 +1,7 @@
 """Choose one metric for each task, and one level for the table: items or tasks."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -62,7 +64,7 @@ def _describe(
     every = sorted({name for names in by_task.values() for name in names})
     used = sorted({name for name in chosen.values() if name})
     if not used:
-        first = next(iter(wanted.values()))[0] if isinstance(wanted, dict) else wanted[0]
+        first = next(filter(None, wanted.values()))[0] if isinstance(wanted, dict) else wanted[0]
         raise InputError(
             f"no task has the metric {first!r}", suggestion(first, every), place="metric"
         )
@@ -83,8 +85,13 @@ def _describe(
         )
 
 
-def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.DataFrame:
-    """Keep a log's samples or the scores it states, after checking one against the other."""
+def choose_level(
+    rows: pd.DataFrame, level: str | None, extra: Sequence[str], notes: Notes
+) -> pd.DataFrame:
+    """Keep a log's samples or the scores it states, after checking one against the other.
+
+    Where samples become one row, their costs and their `extra` columns are averaged.
+    """
     is_sample = rows["item"].notna() if "item" in rows else pd.Series(False, rows.index)
     if level == "item" and not is_sample.any():
         raise InputError("the data have no items", "Remove the option", place="level")
@@ -124,7 +131,7 @@ def choose_level(rows: pd.DataFrame, level: str | None, notes: Notes) -> pd.Data
     summary = summary.assign(
         score=figures[:, 0], n=figures[:, 1], stderr=figures[:, 2], repeat=None
     )
-    for name in present(samples, USAGE):
+    for name in present(samples, [*USAGE, *extra]):
         summary[name] = samples.groupby("run")[name].mean()[summary["run"]].to_numpy()
     of_items = ["item", "label", "prediction", "question", "cluster", "flaw", "nll", "n_choices"]
     of_items += ["probability", STATISTIC]

@@ -72,10 +72,28 @@ class ReadOptions(Strict):
         return *TEXT, *NUMBERS, *SOURCE_COLUMNS
 
     @property
+    def metrics(self) -> list[str]:
+        """All that `metric` names, for whatever task."""
+        lists = self.metric.values() if isinstance(self.metric, dict) else [self.metric]
+        return [name for names in lists for name in names]
+
+    @property
     def extra_columns(self) -> list[str]:
         """Those of `keep` that would otherwise be dropped."""
         known = self._known_columns()
         return [n for n in self.keep if n not in known and not n.startswith(FACTOR_PREFIX)]
+
+    @model_validator(mode="after")
+    def _no_empty_choice(self) -> Self:
+        empty = [f"where.{name}" for name, values in self.where.items() if not values]
+        empty += [f"groups.{name}" for name, tasks in self.groups.items() if not tasks]
+        if self.columns.get("score") == []:
+            empty.append("columns.score")
+        if self.metric and not self.metrics:
+            empty.append("metric")
+        if empty:
+            raise InputError("it names nothing", "Fill it in, or remove it", place=empty[0])
+        return self
 
     @model_validator(mode="after")
     def _our_columns(self) -> Self:

@@ -199,5 +199,6 @@ def _with_options(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.
     """Choose the tasks, models, metric and level, and then set the scale, direction and groups."""
     rows = selected(rows, options, notes)
     rows = without_idle_filters(choose_metric(rows, options, notes))
-    rows = choose_level(without_failures(rows, options.missing, notes), options.level, notes)
+    rows = without_failures(rows, options.missing, notes)
+    rows = choose_level(rows, options.level, options.extra_columns, notes)
     return grouped(orient(rescale(rows, options.scale), options, notes), options.groups)

@@ -40,7 +40,8 @@ def results_table(
     check: bool = True,
 ) -> pd.DataFrame:
     """Check the rows of all sources together, and keep the columns of the results table."""
-    rows = one_spelling(choose_level(rows, None, notes), notes)
+    extra = [name for source in sources for name in source.extra_columns]
+    rows = one_spelling(choose_level(rows, None, extra, notes), notes)
     _check_rows(rows)
     if any(source.scale is None for source in sources):
         check_one_scale(rows, notes)
@@ -51,7 +52,6 @@ def results_table(
     for one in annotations:
         rows, opened = one.joined(rows, notes), [*opened, *one.files]
     factors = sorted(name for name in rows if name.startswith(FACTOR_PREFIX))
-    extra = [name for source in sources for name in source.extra_columns]
     order = dict.fromkeys([*KEY, *SCORES, *TEXT, *NUMBERS, *factors, *extra])
     kept = {"model", "score", *table.present(rows, list(order))}
     if "prediction" in rows:  # even if empty: then every answer is unparsed

@@ -23,6 +23,9 @@ def filtered(
             if option == "where" and not hit.any():
                 cause = f"no row has {listing(wanted)} in {own!r}"
                 raise InputError(cause, suggestion(wanted[0], seen), place=option)
+            if option == "exclude" and hit.all():
+                cause = f"every row has {listing(wanted)} in {own!r}"
+                raise InputError(cause, "Exclude less, or do not read this source", place=option)
             notes.note(f"{verb} the {hit.sum():,} rows whose {own!r} is {listing(wanted)}.")
             rows = rows[hit if option == "where" else ~hit]
     return rows

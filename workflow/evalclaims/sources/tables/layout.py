@@ -22,11 +22,9 @@ def score_layout(
     if "score" in options.columns:
         return None, mapped["score"][:1]
     if options.metric and "metric" not in has:
-        lists = options.metric.values() if isinstance(options.metric, dict) else [options.metric]
-        wanted = [name for names in lists for name in names]
-        folded = {name.casefold() for name in wanted}
+        folded = {name.casefold() for name in options.metrics}
         found = [name for name in grid if name.casefold() in folded]
-        return "metric", found or [find_column(wanted[0], grid.columns, "metric")]
+        return "metric", found or [find_column(options.metrics[0], grid.columns, "metric")]
     if "model" in has and options.tasks and not {"task", "item"} & has:
         return "task", _wide(grid, free, options, "tasks", notes)
     if "model" not in has and options.models:

@@ -71,7 +71,7 @@ def _record_list(value: Any, path: Path, options: ReadOptions) -> list[Any]:
 
 
 def _has_score(record: dict, path: Path, options: ReadOptions) -> bool:
-    wanted = options.columns.get("score") or [*options.metric, *options.tasks, *METRICS]
+    wanted = options.columns.get("score") or [*options.metrics, *options.tasks, *METRICS]
     return bool({*map(plain, wanted)} & {plain(key) for key, _ in _flattened(record, path)})
 
 
