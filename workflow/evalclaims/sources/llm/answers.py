@@ -81,6 +81,8 @@ def extract_numbers(text: str, count: int, strict: bool) -> str | None:
     """`count` values with their units, as "1.5 GPa; 300": the stated ones, or else the last."""
     # "It is 5!" exclaims, and the one in \boxed{5!} is a factorial.
     text = re.sub(r'(?<!\\)!+(?=[\s*"]|$)', ".", text)
+    # Once out of its box, this minus would look like the dash of a list.
+    text = re.sub(r"(?<=\\boxed\{) ?-(?: |\\[,;!])+", "-", text)
     found = _stated_numbers(text, count)
     if found is None:
         return None

@@ -15,23 +15,25 @@ _SPELLINGS = (
     (r"\\frac\{([^{}]*)\}\{(.*)\}", r"\1/(\2)"),
     (r"\^\(([-\d./]+)\)", r"^\1"),
     (r"[{}]", ""),
+    (r"\b(?:mol|wt|at|vol|mass)\.? ?%", "%"),
     (r"\^1 ?/ ?2", "^0.5"),
     (r"(?<=[a-z])([23])\b", r"^\1"),
     (r"(?i)\bdeg(?:rees?)? ?([CF])(?:elsius|ahrenheit)?\b", lambda found: "°" + found[1].upper()),
     (r"(?i)(?:\bdegrees? |°)K(?:elvin)?\b", "K"),
     (r"(?:^| )(?:a|am|as|at|in|us) (?=[A-Za-z\d]).*", ""),  # prose, though each is a unit's symbol
 )
-# What people also mean by these, beside Pint's coulomb, farad, ampere, masses and angle.
+# What people also mean by these, though for Pint C is a coulomb and mK a millikelvin.
 _OTHER_MEANINGS = (
     (r"(?<!°)\b([CF])\b", r"°\1"),
     (r"\bA\b", "Å"),
     (r"\b(k?)(?:Da|amu|u|daltons?)\b", r"\1g/mol"),
     (r"\b(?:lbs?|pounds?)\b", "lbf"),
+    (r"\b(?:Nm|mK|ms(?=\^-))\b", lambda found: "*".join(found[0])),
 )
 _DEGREES = ("°", "deg", "degree", "degrees")  # of whichever scale the item uses
 _MULTIPLES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 # The x of 6x. The letters left out are common units.
-_VARIABLE = re.compile(r"[ /(]*(?![ghlms])[a-zα-κξ-ω](?:\^\S+|[)/ ]*$| ?[-+*])")
+_VARIABLE = re.compile(r"[ /(]*(?![ghlms])[a-zα-κξ-ω](?:\^\S+|[)/ ]*$| ?[-+*](?![a-z]{3}))")
 _CHANGE = re.compile(
     r"(?i)\b(?:ris(?:e|ing)|rais|rose|increas|decreas|drop|f[ae]ll|chang|differen|lower|depress"
     r"|elevat|(?:super|under)(?:cool|heat)|warmer|cooler|hotter|colder|by how)|Δ|\\Delta"
