@@ -23,7 +23,7 @@ _SPELLINGS = (
     (r"(?:^| )(?:a|am|as|at|in|us) (?=[A-Za-z\d]).*", ""),  # prose, though each is a unit's symbol
 )
 # What people also mean by these, though for Pint C is a coulomb and mK a millikelvin.
-_OTHER_MEANINGS = (
+_OTHER_MEANINGS: tuple[tuple[str, Any], ...] = (
     (r"(?<!°)\b([CF])\b", r"°\1"),
     (r"\bA\b", "Å"),
     (r"\b(k?)(?:Da|amu|u|daltons?)\b", r"\1g/mol"),
