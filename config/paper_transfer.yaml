@@ -1,4 +1,4 @@
-# The experiment of "The Fault in Our LLM Leaderboards": 30 models, 5 benchmarks and 17 targets.
+# The experiment of "The Fault in Our LLM Leaderboards": 30 models and 17 targets.
 # It needs a GPU and access to gated models and data, and has been checked by dry run only.
 # The paper gives short names; their match to repositories is model-labelled, as in public.yaml.
 
@@ -16,6 +16,7 @@ benchmarks:
         - leaderboard_math_hard
         - leaderboard_mmlu_pro
         - leaderboard_musr
+        - ifeval # needs lm-eval[ifeval], which fetches a tokenizer from NLTK on first use
         - agieval_aqua_rat
         - agieval_logiqa_en
         - agieval_lsat_ar
@@ -95,6 +96,7 @@ benchmarks:
         SOLAR-10.7B-Instruct-v1.0:
           {pretrained: upstage/SOLAR-10.7B-Instruct-v1.0, dtype: float16}
     metric:
+      ifeval: prompt_level_strict_acc
       leaderboard_math_*: exact_match
       leaderboard_mmlu_pro: acc
       leaderboard_*: acc_norm
@@ -109,5 +111,8 @@ benchmarks:
     scoring:
       weighting: {bbh: 1, gpqa: 1, math: 1, mmlu_pro: 1, musr: 1}
     transfer:
+      # The paper's text names these five, and no rescaling.
       sources: [bbh, gpqa, math, mmlu_pro, musr]
+      # The scores of its Table 2 are the leaderboard's own: these six, with guessing at 0.
+      normalised: [bbh, gpqa, ifeval, math, mmlu_pro, musr]
       targets: [agieval_*, inverse_scaling_*]

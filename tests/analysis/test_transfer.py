@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from evalclaims import InputError, read, transfer
+from evalclaims import InputError, audit, read, transfer
 from evalclaims.analyses.transfer.correlations import _jackknife
 from evalclaims.analyses.transfer.measures import MEASURES
 from tables import long
@@ -64,6 +64,43 @@ def test_the_ceiling_is_what_noise_alone_gives():
     mean = pd.concat(found).mean(numeric_only=True)
     assert mean["kendall_ceiling"] == pytest.approx(mean["kendall"], abs=0.04)
     assert mean["pearson_ceiling"] == pytest.approx(mean["pearson"], abs=0.04)
+
+
+def guessable(top=1):
+    """Two tasks of one group with 2 and 4 choices, one with free answers, and a target."""
+    rng, task = np.random.default_rng(0), np.repeat(["two", "four", "free", "t"], 40)
+    marks = {
+        f"m{i}": top * (rng.random(160) < rng.uniform(0.2, 0.8, 4).repeat(40)) for i in range(12)
+    }
+    table = long(marks, task=task, n_choices=np.repeat([2, 4, np.nan, 4], 40))
+    return table.assign(group=table["task"].replace({"two": "G", "four": "G"}))
+
+
+@pytest.mark.parametrize("top", [1, 100])
+def test_the_normalised_average_is_the_leaderboards_formula(top):
+    table = guessable(top)
+    means = table.pivot_table("score", "model", "task") / top
+    above = ((means[["two", "four"]] - [0.5, 0.25]) / [0.5, 0.75]).clip(lower=0)
+    assert (above == 0).any(axis=None)
+    plain, expected = means[["two", "four"]].mean(axis=1), above.mean(axis=1) + means["free"]
+    found = transfer(table, ["G"], ["t"], normalised=["G", "free"])
+    r = found.set_index("level")["pearson"]
+    assert r["normalised"] == pytest.approx(stats.pearsonr(expected, means["t"])[0])
+    assert r["average"] == pytest.approx(stats.pearsonr(plain, means["t"])[0])
+    between = stats.kendalltau(plain.round(9), expected.round(9))[0]
+    assert found.attrs["kendall_of_averages"] == pytest.approx(between)
+    assert "is missing: 'free'" in found.attrs["notes"][1]
+
+
+def test_normalising_needs_the_number_of_choices():
+    with pytest.raises(InputError, match=r"normalised.*`n_choices`"):
+        transfer(guessable(), ["G"], ["t"], normalised=["free"])
+
+
+def test_the_report_gives_both_averages(tmp_path):
+    asked = {"sources": ["G"], "targets": ["t"], "normalised": ["G"]}
+    audit(guessable().dropna(), transfer=asked).report(tmp_path / "report.html")
+    assert "It agrees with the plain average at τ" in (tmp_path / "report.html").read_text()
 
 
 def test_agieval_gives_an_analogue_of_table_1(data):

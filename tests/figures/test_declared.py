@@ -9,7 +9,7 @@ from matplotlib.text import Text
 
 import evalclaims
 from evalclaims.analyses.replicates.figures import draw_replicates
-from evalclaims.analyses.reported.figures import draw_reported_correlations
+from evalclaims.analyses.reported.figures import draw_reported_correlations, draw_reported_pipelines
 from evalclaims.analyses.reported.intervals import reported_correlations
 from evalclaims.report.figures.style import figure_bytes, paper_style
 from evalclaims.steps import FIGURES
@@ -34,7 +34,8 @@ def results(seed):
 def audit_for(kind):
     if kind == "pipeline":
         table = pd.concat(results(i).assign(pipeline=name) for i, name in enumerate(["1", "$z^$"]))
-        return evalclaims.audit(table)
+        cards = {"1": {"tools": "none"}, "$z^$": {"tools": "python"}}
+        return evalclaims.audit(table, pipelines={"cards": cards, "axes": {"$a^$": ["$y^$"]}})
     if kind == "replicates":
         return evalclaims.audit(pd.concat(results(i).assign(replicate=i) for i in range(3)))
     if kind == "controls":
@@ -45,12 +46,18 @@ def audit_for(kind):
         return evalclaims.audit(results(0).assign(human_score=results(1)["score"][::2]))
     table = results(0).assign(n_choices=2)
     table["cost"] = 10.0 ** pd.factorize(table["model"])[0] * (1 + table["score"])
-    return evalclaims.audit(table, transfer={"targets": ["$y^$"]}, ratings={"judge": "score"})
+    transfer = {"targets": ["$y^$"], "normalised": ["2024"]}
+    return evalclaims.audit(table, transfer=transfer, ratings={"judge": "score"})
 
 
 def drawn(name):
     if name == "rating_controls":
         return audit_for("controls").figure(name)
+    if name == "reported_pipelines":
+        about = {"benchmark": "$y^$", "model": "007", "quantity": "score", "figure": 4}
+        table = pd.DataFrame({"items": ["$x^$", "<b>"], "points": [1, np.nan], **about})
+        with paper_style():
+            return draw_reported_pipelines(table)
     if name != "reported_correlations":
         own = name.startswith(("pipe", "repl", "judge"))
         return audit_for(name.split("_")[0] if own else "").figure(name)
@@ -67,8 +74,12 @@ def test_each_figure_is_drawn_with_its_names_as_text(name):
 
 
 def test_the_heatmap_shows_each_correlation_of_the_table():
-    shown = [float(text.get_text()) for text in drawn("transfer_heatmap").axes[0].texts]
-    expected = audit_for("").table("transfer")["spearman"].dropna()
+    table = results(0)
+    table["score"] = np.random.default_rng(0).random(len(table))
+    audit = evalclaims.audit(table, transfer={"targets": ["*"]})
+    shown = [float(text.get_text()) for text in audit.figure("transfer_heatmap").axes[0].texts]
+    expected = audit.table("transfer")["kendall"]
+    assert expected.nunique() > 1
     assert sorted(shown) == pytest.approx(sorted(expected), abs=0.005)
 
 

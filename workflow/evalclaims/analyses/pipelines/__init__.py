@@ -1,13 +1,35 @@
 """How much of a score is the model, and how much the pipeline around it."""
 
+from typing import Self
+
+from pydantic import Field, model_validator
+
 from evalclaims.config.strict import Strict
 from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, Tables, for_kinds
+from evalclaims.errors import InputError
+from evalclaims.sources.options import Names
+
+ALL_ITEMS, TOOL_USE = "all", "tool use"
 
 
 class Pipelines(Strict):
     baseline: str | None
     by_task: bool
     cards: dict[str, dict[str, str]]
+    axes: dict[str, Names] = Field(default_factory=dict)  # the tasks or groups of each
+
+    @model_validator(mode="after")
+    def _usable_axes(self) -> Self:
+        if self.axes and self.by_task:
+            cause = "an axis joins tasks, but with `by_task` they share no pipeline"
+            raise InputError(cause, "Remove one of the two", place="axes")
+        for name, members in self.axes.items():
+            if name == TOOL_USE:
+                cause = f"{TOOL_USE!r} is measured from the pipelines, and not from tasks"
+                raise InputError(cause, "Remove it, or give it another name", place="axes")
+            if not members:
+                raise InputError("it is empty", "List its tasks or groups", place=f"axes.{name}")
+        return self
 
 
 TABLES = (
@@ -21,6 +43,7 @@ TABLES = (
     "system_leaderboard",
     "pipeline_cards",
     "pipeline_advice",
+    "pipeline_axes",
 )
 
 
@@ -41,7 +64,7 @@ def _no_effect(tables: Tables) -> str | None:
 
 
 def _no_images(tables: Tables) -> str | None:
-    apart = tables["pipeline_scores"]["items"] != "all"
+    apart = tables["pipeline_scores"]["items"] != ALL_ITEMS
     return None if apart.any() else "It needs items of both kinds, marked in `has_image`."
 
 
@@ -80,6 +103,11 @@ ANALYSIS = Analysis(
             ("pipeline_scores",),
             "Scores on text-only items and on items with images.",
             _no_images,
+        ),
+        Figure(
+            "pipeline_axes",
+            ("pipeline_axes",),
+            "Each model's score without tools on each axis, and what tools add.",
         ),
     ),
     section_table="pipeline_spread",

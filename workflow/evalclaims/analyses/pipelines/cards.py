@@ -36,6 +36,11 @@ def uses_tools(card: Mapping[str, str]) -> bool | None:
     return card["tools"].strip().casefold() not in NO_TOOLS if "tools" in card else None
 
 
+def changed_parts(card: Mapping[str, str], baseline: Mapping[str, str]) -> list[str]:
+    """The parts in which a pipeline is known to differ from the baseline."""
+    return [part for part in card if card[part] != baseline.get(part, card[part])]
+
+
 def default_baseline(cards: Cards, systems: pd.DataFrame) -> str:
     """The pipeline with most ranked models, among those least likely to use tools."""
     ranked, order = systems.groupby("pipeline")["ranked"].sum(), {False: 0, None: 1, True: 2}

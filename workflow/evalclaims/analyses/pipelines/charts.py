@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from evalclaims.analyses.pipelines import ALL_ITEMS, TOOL_USE
 from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
@@ -76,7 +77,7 @@ def pipeline_scores(tables: Tables) -> list[Chart]:
     table, axes = tables["pipeline_scores"], ScoreAxes.of(tables)
     if table.empty:
         return []
-    table = table[table["items"] == "all"].dropna(subset="score")
+    table = table[table["items"] == ALL_ITEMS].dropna(subset="score")
     table = table.sort_values("score", ascending=axes.lower_is_better, kind="stable")
     keys = list(table.filter(["task", "model"]))
     groups = table.groupby(keys, sort=False)
@@ -161,7 +162,7 @@ def _effects(title: str, axis: Axis, rows: pd.DataFrame) -> Rows:
 
 def pipeline_images(tables: Tables) -> list[Chart]:
     table = tables["pipeline_scores"]
-    table = table[table["items"] != "all"]
+    table = table[table["items"] != ALL_ITEMS]
     if table.empty:
         return []
     name = table["task"] + ": " + system_names(table) if "task" in table else system_names(table)
@@ -179,3 +180,39 @@ def pipeline_images(tables: Tables) -> list[Chart]:
     )
     panel = Rows("", ScoreAxes.of(tables).score_axis(), systems[:MOST_ROWS], marks)
     return [Chart("pipeline_images", "Items with and without images", caption, [panel])]
+
+
+def axis_panels(table: pd.DataFrame) -> tuple[pd.Index, list[tuple[str, str, pd.DataFrame]]]:
+    """The models, best first on the first axis; and each panel's title, column and their rows."""
+    first = table[table["axis"] == table["axis"].iloc[0]]
+    lower = PipelineFacts.of(table).lower_is_better
+    models = pd.Index(first.sort_values("score", ascending=lower, kind="stable")["model"])
+    panels = []
+    for (axis, pipeline), rows in table.groupby(["axis", "pipeline"], sort=False):
+        title, column = (f"{axis}: {pipeline}", "effect") if axis == TOOL_USE else (axis, "score")
+        panels.append((str(title), column, rows.set_index("model").loc[models].reset_index()))
+    return models, panels
+
+
+def pipeline_axes(tables: Tables) -> list[Chart]:
+    table, axes = tables["pipeline_axes"], ScoreAxes.of(tables)
+    if table.empty:
+        return []
+    (models, found), facts = axis_panels(table), PipelineFacts.of(table)
+    scales = {"score": axes.score_axis(), "effect": axes.gap_axis("Improvement with tools")}
+    panels = [
+        Rows(
+            title,
+            scales[column],
+            models[:MOST_ROWS],
+            [interval_marks(rows.head(MOST_ROWS), column)],
+            [Rule(0)] if column == "effect" else [],
+        )
+        for title, column, rows in found
+    ]
+    caption = (
+        f"Each model on each axis, with {percent(facts.confidence)} intervals that each hold on "
+        "their own. Compare models within a panel: the axes have different questions, so one "
+        "may simply be harder." + only_first(MOST_ROWS, len(models), "models")
+    )
+    return [Chart("pipeline_axes", "The axes, side by side", caption, panels)]

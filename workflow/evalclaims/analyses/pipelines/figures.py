@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from evalclaims.analyses.pipelines import ALL_ITEMS
+from evalclaims.analyses.pipelines.charts import axis_panels
 from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, label_rows, row_panels, whiskers
@@ -82,7 +84,7 @@ def _facets(count: int, names: Sequence[str], rows: int) -> tuple[Figure, list[A
 
 
 def draw_pipeline_scores(pipeline_scores: pd.DataFrame) -> Figure:
-    table = pipeline_scores[pipeline_scores["items"] == "all"]
+    table = pipeline_scores[pipeline_scores["items"] == ALL_ITEMS]
     keys = list(table.filter(["task", "model"]))
     groups = table.groupby(keys)
     lower = PipelineFacts.of(pipeline_scores).lower_is_better
@@ -174,7 +176,7 @@ def _clouds(means: pd.DataFrame, axis: str) -> Figure:
 
 
 def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
-    table = named(pipeline_scores[pipeline_scores["items"] != "all"])
+    table = named(pipeline_scores[pipeline_scores["items"] != ALL_ITEMS])
     if "task" in table:
         table["name"] = table["task"] + ": " + table["name"]
     names = pd.Index(table["name"].unique())
@@ -188,4 +190,19 @@ def draw_pipeline_images(pipeline_scores: pd.DataFrame) -> Figure:
     level = PipelineFacts.of(pipeline_scores).confidence
     ax.set(title="Items with and without images", xlabel=f"score, {percent(level)} interval")
     style.legend_below(figure)
+    return figure
+
+
+def draw_pipeline_axes(pipeline_axes: pd.DataFrame) -> Figure:
+    (models, panels), facts = axis_panels(pipeline_axes), PipelineFacts.of(pipeline_axes)
+    figure, axes = row_panels(models[:MOST_ROWS], len(models), len(panels))
+    for ax, (title, column, rows) in zip(axes, panels, strict=True):
+        rows, is_effect = rows.head(MOST_ROWS), column == "effect"
+        limits = rows[f"{column}_low"], rows[f"{column}_high"]
+        whiskers(ax, rows[column], *limits, GREEN if is_effect else BLUE)
+        ax.set(title=fill(label(title), 32), xlabel="improvement" if is_effect else "score")
+        if is_effect:
+            ax.axvline(0, color=GREY, lw=0.6)
+    about = f"baseline: {label(facts.baseline)}; {percent(facts.confidence)} intervals"
+    figure.supxlabel(_wrapped(about, figure))
     return figure

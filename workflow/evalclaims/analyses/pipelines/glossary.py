@@ -64,3 +64,8 @@ BOARDS = {
     "optimism": Column("Flattery", "How much picking the best pipeline flatters the score.", "gap"),
     "rank_held_out": Column("Fair rank", "The place by the fair score.", "count"),
 }
+AXES = {
+    "axis": Column("Axis", "The ability that is measured: a set of tasks, or tool use."),
+    "effect": Column("Gain from tools", "How much better it scores with tools.", "gap"),
+    **limits("effect", "the gain", "gap"),
+}

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from evalclaims.analyses.pipelines import charts
+from evalclaims.analyses.pipelines import ALL_ITEMS, TOOL_USE, charts
 from evalclaims.analyses.pipelines.facts import PipelineFacts
-from evalclaims.analyses.pipelines.glossary import BOARDS, EFFECTS, PAIRS, SPREAD
+from evalclaims.analyses.pipelines.glossary import AXES, BOARDS, EFFECTS, PAIRS, SPREAD
 from evalclaims.data.facts import Facts
 from evalclaims.report.notation import Notation
 from evalclaims.report.section import Section, Table, Tables, Threat, count, names
@@ -29,7 +29,7 @@ PARTS = {
 
 
 def sections(tables: Tables) -> list[Section]:
-    spread, rest = tables["pipeline_spread"], [_images(tables), _cards(tables)]
+    spread, rest = tables["pipeline_spread"], [_axes(tables), _images(tables), _cards(tables)]
     if spread.empty:
         return [Section(TITLE, "score", skipped=Facts.of(spread).skipped), *rest]
     return [_spread(tables), _effects(tables), _boards(tables), *rest]
@@ -190,9 +190,28 @@ def _boards(tables: Tables) -> Section:
     return Section("Models apart from systems", "ranking", text, tables=shown)
 
 
+def _axes(tables: Tables) -> Section:
+    table, title = tables["pipeline_axes"], "Abilities on separate axes"
+    if table.empty:
+        return Section(title, "score", skipped=Facts.of(table).skipped)
+    facts = PipelineFacts.of(table)
+    text = [
+        "One score bundles abilities such as knowledge, reasoning and tool use. Here each axis is "
+        f"the score on its own tasks under the baseline pipeline, {facts.baseline}. Which tasks "
+        "measure which ability is the config's choice, and is not tested."
+    ]
+    if (table["axis"] == TOOL_USE).any():
+        text.append(
+            "Tool use is how much a model improves on the whole benchmark when tools are added to "
+            "the baseline. A model that does well without them has less to gain."
+        )
+    shown = Table("Each model on each axis", "pipeline_axes", table, AXES)
+    return Section(title, "score", [*text, *facts.notes], charts.pipeline_axes(tables), [shown])
+
+
 def _images(tables: Tables) -> Section:
     scores, title = tables["pipeline_scores"], "Items with images"
-    apart = scores[scores["items"] != "all"]
+    apart = scores[scores["items"] != ALL_ITEMS]
     if apart.empty:
         return Section(title, "score", skipped="It needs `has_image`, and items of both kinds.")
     text = ["One score can hide a weakness on the items that have an image, so these stand apart."]

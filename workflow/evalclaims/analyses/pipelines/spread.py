@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from evalclaims.analyses.pipelines import ALL_ITEMS
 from evalclaims.analyses.pipelines.grid import NO_PIPELINES, Grid, each, grid_of, has_pipelines
 from evalclaims.data.facts import skipped
 from evalclaims.stats.covariance import error_covariance
@@ -19,7 +20,6 @@ COLUMNS = (
     "model score_min score_max spread pipelines worst best score_median spread_noise model_gap "
     "models_within firsts note"
 ).split()
-ALL_ITEMS = "all"
 # Beyond this many sets of models, their intersections are not tried as blocks.
 MOST_PATTERNS = 100
 
@@ -35,9 +35,44 @@ def pipeline_spread(
 ) -> pd.DataFrame:
     """Each model's lowest and highest score over its pipelines.
 
-    `spread_noise` is the spread to expect from sampling error alone, and `model_gap` the distance
-    to the nearest other model. Set `by_task` if a pipeline's name means another thing on each
-    task. Nothing is resampled, so `seed` changes nothing.
+    Parameters
+    ----------
+    results : DataFrame
+        A results table, as `read` returns it, with a `pipeline` column.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        By default by item where there are items.
+    by_task : bool
+        Analyse each task alone. Set it if a pipeline's name means another thing on each task.
+    min_coverage : float
+        A run that covers less than this share of the model's fullest run is left out.
+    split : str, optional
+        The split to score, by default `test`.
+    seed : int
+        It changes nothing, since nothing is resampled.
+
+    Returns
+    -------
+    DataFrame
+        A row per model, or per task and model, with `score_min`, `score_max`, their `spread`, and
+        the `worst` and `best` pipelines. `spread_noise` is the spread to expect from sampling
+        error alone, and `model_gap` the distance to the nearest other model. With fewer than two
+        pipelines the table is empty, and `attrs["skipped"]` says why.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import evalclaims
+    >>> results = pd.DataFrame(
+    ...     {
+    ...         "model": ["a", "a", "b", "b"],
+    ...         "pipeline": ["bare", "tools", "bare", "tools"],
+    ...         "score": [0.40, 0.75, 0.50, 0.55],
+    ...     }
+    ... )
+    >>> evalclaims.pipeline_spread(results)[["model", "spread", "best"]].round(2)
+      model  spread   best
+    0     a    0.35  tools
+    1     b    0.05  tools
     """
     sample = Sample.of(results, weighting, split, as_scored=True, min_coverage=min_coverage)
     if not has_pipelines(sample.scores):

@@ -17,5 +17,6 @@ def compare_pipelines(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
         baseline=asked.baseline or results.attrs.get("baseline"),
         by_task=asked.by_task,
         claimed=[(c.better_pipeline, str(c.than)) for c in claims if c.better_pipeline],
+        axes=asked.axes,
     )
     return tuple(tables[name] for name in TABLES)

@@ -1,15 +1,17 @@
-"""Every table about pipelines, in the order of the rule's outputs."""
+"""Every table about pipelines."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from evalclaims.analyses.pipelines import boards, effects, spread
+from evalclaims.analyses.pipelines.axes import axis_table
 from evalclaims.analyses.pipelines.cards import (
     Cards,
     advice_table,
     card_table,
+    changed_parts,
     default_baseline,
     uses_tools,
 )
@@ -39,6 +41,7 @@ def pipeline_tables(
     baseline: str | None = None,
     by_task: bool = False,
     claimed: Sequence[effects.Pair] = (),
+    axes: Mapping[str, Sequence[str]] | None = None,
 ) -> dict[str, pd.DataFrame]:
     if whole.systems.empty:
         raise InputError("every score is missing", "Check the score column, and `split`")
@@ -64,7 +67,8 @@ def pipeline_tables(
         }
         found = tables["pipeline_effects"]
         pairs = zip(found["pipeline"], found["baseline"], strict=True)
-        found["changed"] = pd.array([_changed(cards[a], cards[b]) for a, b in pairs], "str")
+        changed = [", ".join(changed_parts(cards[a], cards[b])) or None for a, b in pairs]
+        found["changed"] = pd.array(changed, "str")
         if lacking := [grid.task for grid in grids if grid.baseline not in grid.rows]:
             warning = (
                 f"The baseline never ran on {listing(lacking)}, which therefore have no effects "
@@ -74,6 +78,7 @@ def pipeline_tables(
     tools = {uses_tools(cards[name]) for name in standards}
     tables["pipeline_cards"] = card_table(cards)
     tables["pipeline_advice"] = advice_table(cards, whole.systems)
+    tables["pipeline_axes"] = axis_table(grids[0], cards, axes or {})
     facts = PipelineFacts(
         weighting=whole.sample.mix.name,
         confidence=whole.sample.confidence,
@@ -84,8 +89,3 @@ def pipeline_tables(
         baseline_uses_tools=tools.pop() if len(tools) == 1 else None,
     )
     return {name: replace(facts, **vars(Facts.of(t))).onto(t) for name, t in tables.items()}
-
-
-def _changed(card: dict[str, str], baseline: dict[str, str]) -> str | None:
-    """The parts in which a pipeline is known to differ from the baseline."""
-    return ", ".join(part for part in card if card[part] != baseline.get(part, card[part])) or None

@@ -10,6 +10,11 @@ ANALYSIS = Analysis(
             ("reported_correlations",),
             "The transfer paper's Table 1, as reported, with the intervals that it implies.",
         ),
+        Figure(
+            "reported_pipelines",
+            ("reported_pipelines",),
+            "The pipeline paper's Figures 2 to 4, as reported, as far as its text gives numbers.",
+        ),
     ),
     section_table="reported_correlations",
 )

@@ -1,10 +1,13 @@
-"""The page's chart of the transfer paper's Table 1."""
+"""The page's charts of the numbers that the papers report."""
+
+import pandas as pd
 
 from evalclaims.analyses.reported.facts import ReportedFacts
 from evalclaims.declarations import Tables
-from evalclaims.report.charts import SECOND, Axis, Chart, Rows, Rule, interval_marks
+from evalclaims.report.charts import SECOND, Axis, Chart, Marks, Rows, Rule, interval_marks
 
 NAMES = {"kendall": "Kendall's τ", "spearman": "Spearman's ρ", "pearson": "Pearson's r"}
+NO_NUMBER = "no number in the paper's text"
 
 
 def reported_correlations(tables: Tables) -> list[Chart]:
@@ -27,3 +30,29 @@ def reported_correlations(tables: Tables) -> list[Chart]:
         f"{len(table)} targets are significant on none of the three measures."
     )
     return [Chart("reported_correlations", "The paper's Table 1, with intervals", caption, panels)]
+
+
+def pipeline_panels(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The rows of each of the paper's figures. What they share is its title, the rest a `name`."""
+    panels = {}
+    for number, rows in table.groupby("figure"):
+        about = rows[["benchmark", "model", "items", "quantity"]]
+        shared = about.nunique() == 1
+        title = ", ".join([f"Figure {number}", *about.iloc[0][shared]])
+        name = about.loc[:, ~shared].agg(", ".join, axis=1)
+        panels[title] = rows.assign(name=name).reset_index(drop=True)
+    return panels
+
+
+def reported_pipelines(tables: Tables) -> list[Chart]:
+    panels = [
+        Rows(
+            title,
+            Axis("Percentage points", covers=(0,)),
+            rows["name"],
+            [Marks("", rows["points"], shape="bar")],
+        )
+        for title, rows in pipeline_panels(tables["reported_pipelines"]).items()
+    ]
+    caption = f"Reported, not measured, and without intervals. An empty row has {NO_NUMBER}."
+    return [Chart("reported_pipelines", "The paper's Figures 2 to 4, as reported", caption, panels)]

@@ -1,6 +1,6 @@
 """Whether the ranking on some tasks predicts the ranking on others."""
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from evalclaims.config.strict import Strict
 from evalclaims.declarations import Analysis, Figure, Step
@@ -14,6 +14,7 @@ class Transfer(Strict):
     min_size: float | None
     max_size: float | None
     top_k: PositiveInt
+    normalised: Names = Field(default_factory=list)
 
 
 ANALYSIS = Analysis(

@@ -8,6 +8,7 @@ from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
 from evalclaims.report.axes import ScoreAxes
 from evalclaims.report.charts import (
+    FOURTH,
     INK,
     MAIN,
     MOST_ROWS,
@@ -29,14 +30,20 @@ from evalclaims.stats.units import percent
 MOST_CELLS, MOST_PANELS, MOST_POINTS = 24, 6, 300
 
 
-def _targets(tables: Tables) -> pd.DataFrame:
-    """A row for each target against the source's average, least predictable first."""
-    whole = tables["transfer"].query("level == 'average'").dropna(subset="regret")
-    return whole.sort_values("kendall", kind="stable")
+def least_predictable_first(transfer: pd.DataFrame) -> pd.DataFrame:
+    """A row for each target, against the average of the whole source."""
+    return transfer[transfer["level"] == "average"].sort_values("kendall", kind="stable")
+
+
+def normalised_rows(transfer: pd.DataFrame, targets: pd.Series) -> pd.DataFrame:
+    """The rows of the normalised average, if any, each indexed to lie just under its target."""
+    rows = transfer[(transfer["level"] == "normalised") & transfer["target"].isin(targets)]
+    return rows.set_axis(pd.Index(targets).get_indexer(rows["target"]) + 0.3)
 
 
 def transfer(tables: Tables) -> list[Chart]:
-    whole, axes = _targets(tables), ScoreAxes.of(tables)
+    whole = least_predictable_first(tables["transfer"]).dropna(subset="regret")
+    axes = ScoreAxes.of(tables)
     if whole.empty:
         return []
     top, level = whole.head(MOST_ROWS), percent(TransferFacts.of(tables["transfer"]).confidence)
@@ -49,6 +56,20 @@ def transfer(tables: Tables) -> list[Chart]:
         Marks("best on the target", best, winner, best, colour=THIRD),
         Marks("the source's winner", winner, colour=SECOND, shape="diamond"),
     ]
+    if len(second := normalised_rows(tables["transfer"], top["target"])):
+        agreement.append(
+            interval_marks(
+                second, "kendall", "normalised average", rows=second.index, colour=FOURTH
+            )
+        )
+        choice.append(
+            Marks(
+                "the normalised average's winner",
+                second["winner_score"],
+                rows=second.index,
+                colour=FOURTH,
+            )
+        )
     tau, targets = Axis("Kendall's τ", covers=(0, 1)), top["target"]
     panels = [
         Rows("Agreement with the source's ranking", tau, targets, agreement, [Rule(0)]),
@@ -85,7 +106,8 @@ def transfer_heatmap(tables: Tables) -> list[Chart]:
 
 
 def transfer_scatter(tables: Tables) -> list[Chart]:
-    whole, scores = _targets(tables).dropna(subset="kendall"), tables["transfer_scores"]
+    whole = least_predictable_first(tables["transfer"]).dropna(subset="kendall")
+    scores = tables["transfer_scores"]
     if whole.empty:
         return []
     shown, axes = whole.head(MOST_PANELS), ScoreAxes.of(tables)

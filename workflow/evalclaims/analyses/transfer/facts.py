@@ -10,3 +10,4 @@ class TransferFacts(WeightedFacts):
     confidence: float
     top_k: int
     units: str  # what the intervals take to be random: "families" or "models"
+    kendall_of_averages: float | None = None  # between the plain and the normalised average

@@ -7,23 +7,20 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
+from evalclaims.analyses.transfer.charts import least_predictable_first, normalised_rows
 from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels, whiskers
-from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, RED, label
+from evalclaims.report.figures.style import BLUE, GREEN, GREY, INK, PINK, RED, label
+from evalclaims.report.section import count
 from evalclaims.stats.units import percent
 
 MOST_CELLS, CELL_INCHES = 40, 0.3
 MOST_PANELS, COLUMNS = 12, 4
 
 
-def _least_predictable_first(transfer: pd.DataFrame) -> pd.DataFrame:
-    """A row for each target, against the average of the whole source."""
-    return transfer[transfer["level"] == "average"].sort_values("kendall", kind="stable")
-
-
 def draw_transfer(transfer: pd.DataFrame) -> Figure:
-    whole = _least_predictable_first(transfer)
+    whole = least_predictable_first(transfer)
     rows = whole.head(MOST_ROWS).reset_index(drop=True)
     figure, (agreement, choice) = row_panels(rows["target"], len(whole), 2)
     whiskers(agreement, rows["kendall"], rows["kendall_low"], rows["kendall_high"], BLUE)
@@ -35,9 +32,20 @@ def draw_transfer(transfer: pd.DataFrame) -> Figure:
     choice.hlines(rows.index, rows["winner_score"], rows["best_score"], GREY, linewidth=1.4)
     dots(choice, rows["best_score"], GREEN, "best on the target", ms=7)
     dots(choice, rows["winner_score"], RED, "the source's winner")
-    choice.set(title="Regret", xlabel="score on the target")
+    title = f"The winner is best on {_hits(whole)}"
+    if len(second := normalised_rows(transfer, rows["target"])):
+        limits = second["kendall_low"], second["kendall_high"]
+        whiskers(agreement, second["kendall"], *limits, PINK, "normalised average, and its winner")
+        dots(choice, second["winner_score"], PINK)
+        title += f"\n(normalised: {_hits(transfer[transfer['level'] == 'normalised'])})"
+        figure.set_figheight(1.4 * figure.get_figheight())
+    choice.set(title=title, xlabel="score on the target")
     style.legend_below(figure)
     return figure
+
+
+def _hits(rows: pd.DataFrame) -> str:
+    return f"{(rows['regret'] == 0).sum():,} of {count(rows['regret'].count(), 'target')}"
 
 
 def draw_transfer_heatmap(transfer: pd.DataFrame) -> Figure:
@@ -74,7 +82,7 @@ def draw_transfer_heatmap(transfer: pd.DataFrame) -> Figure:
 
 
 def draw_transfer_scatter(transfer_scores: pd.DataFrame, transfer: pd.DataFrame) -> Figure:
-    whole = _least_predictable_first(transfer)
+    whole = least_predictable_first(transfer)
     shown = whole.head(MOST_PANELS)
     rows = ceil(len(shown) / COLUMNS)
     columns = ceil(len(shown) / rows)

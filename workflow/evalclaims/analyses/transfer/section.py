@@ -25,7 +25,7 @@ def _other_measure(column: str, name: str) -> Glossary:
 GLOSSARY = {
     "source": Column("Source", "The tasks whose ranking is used to predict."),
     "target": Column("Target", "The task whose ranking is to be predicted."),
-    "level": download_only("Level", "Whether the source is the average, a group or a task."),
+    "level": download_only("Level", "Whether the source is an average, a group or a task."),
     "n_models": Column("Compared", "How many have a score on both source and target.", "count"),
     "kendall": Column("Agreement (τ)", "1 for the same order, 0 for no relation.", "number"),
     **limits("kendall", "τ", "number"),
@@ -66,6 +66,7 @@ def sections(tables: Tables) -> list[Section]:
         f"τ differs significantly from 0 for {shown['significant'].eq('yes').sum():,} of "
         f"{count(cells['kendall'].count(), 'pair')} of source and target, after adjusting for "
         f"their number (Holm's method). Intervals take the {facts.units} as a random sample.",
+        *_second_average(cells),
         *facts.notes,
         *cells["note"].dropna().unique(),
     ]
@@ -97,6 +98,17 @@ def _answer(whole: pd.DataFrame) -> str:
         f"{count(len(whole), 'target task')}. Agreement between the rankings (Kendall's τ: 1 is "
         f"the same order, 0 no relation) {span}."
     )
+
+
+def _second_average(cells: pd.DataFrame) -> list[str]:
+    rows, tau = cells[cells["level"] == "normalised"], TransferFacts.of(cells).kendall_of_averages
+    if rows.empty:
+        return []
+    between = "" if tau is None else f" It agrees with the plain average at τ = {tau:.2f}."
+    return [
+        "A second source, the normalised average, rescales each task so that guessing scores 0."
+        f"{between} {_answer(rows)}"
+    ]
 
 
 def _threat(whole: pd.DataFrame, notation: Notation) -> Threat | None:

@@ -1,25 +1,25 @@
 """Whether the ranking on some tasks predicts the ranking on others."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cache, partial
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from evalclaims.analyses.transfer.averages import Average, Tasks, above_guessing, average_of
 from evalclaims.analyses.transfer.correlations import correlations, noise_ceiling
 from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.analyses.transfer.measures import MEASURES, kendall
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.errors import InputError, listing, require_known
-from evalclaims.stats.covariance import own_variances
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.weights import Weighting, task_members, task_mix
 
-AVERAGE = "average"
+AVERAGE, NORMALISED = "average", "normalised"
 COLUMNS = (
     *("source", "target", "level", "n_models", *MEASURES, "regret"),
     *(f"{measure}_{end}" for measure in MEASURES for end in ("low", "high", "p", "p_adjusted")),
@@ -27,7 +27,13 @@ COLUMNS = (
     *("winner", "winner_score", "best", "best_score", "left_out", "too_few", "note"),
 )
 FEWEST_UNITS = 10
-Tasks = frozenset[int]
+
+
+class _Side(NamedTuple):
+    """A source or a target: some tasks, averaged as they are or after normalising."""
+
+    tasks: Tasks
+    normalised: bool = False
 
 
 def transfer(
@@ -36,6 +42,7 @@ def transfer(
     targets: Sequence[str] | None = None,
     *,
     weighting: Weighting = None,
+    normalised: Sequence[str] | None = None,
     models: Sequence[str] | None = None,
     min_size: float | None = None,
     max_size: float | None = None,
@@ -45,19 +52,67 @@ def transfer(
     split: str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """How well the ranking on `sources` predicts that on each of `targets`.
+    """How well the ranking on some tasks predicts the ranking on others.
 
-    Both are tasks, groups or patterns with * and ?; the default is every task. The rows come by
-    `level`: the average of all sources, then each group, then each task. A target is left out of
-    any average that holds it. `models`, `min_size` and `max_size` narrow the pool. The jackknife
-    draws nothing, so `seed` changes nothing.
+    Parameters
+    ----------
+    results : DataFrame
+        A results table, as `read` returns it, with at least two tasks.
+    sources, targets : list of str, optional
+        Tasks, groups, or patterns with * and ?. By default every task. A target is left out of
+        any average that holds it.
+    weighting : "item", "task", "group" or a mapping from tasks or groups to weights
+        How the sources are averaged. By default by item where there are items.
+    normalised : list of str, optional
+        The tasks or groups of a second source average, in the manner of the Open LLM Leaderboard:
+        each counts once, and is rescaled so that guessing scores 0. It needs `n_choices`.
+    models : list of str, optional
+        Names or patterns of the models to compare. By default all.
+    min_size, max_size : float, optional
+        Limits on the `size` column. With either, a model of unknown size is left out.
+    top_k : int
+        How many of the best models `top_k_overlap` and `top_k_kendall` look at.
+    confidence : float
+        The level of the intervals.
+    min_coverage : float
+        A model with scores on less of a source or target than this is left out of that row.
+    split : str, optional
+        The split to score, by default `test`.
+    seed : int
+        It changes nothing, since nothing is resampled.
+
+    Returns
+    -------
+    DataFrame
+        A row per `source` and `target`, ordered by `level`: "average", "group", "normalised" and
+        "task". It has the correlations `kendall`, `spearman` and `pearson` over models, each with
+        an interval and p-values; the `regret` of choosing the source's `winner` rather than the
+        target's `best`; and a `note` where a value is missing or doubtful.
+
+    Examples
+    --------
+    The second-best model on the source is the best on the target, by 10 points.
+
+    >>> import pandas as pd
+    >>> import evalclaims
+    >>> results = pd.DataFrame(
+    ...     {
+    ...         "model": ["a", "b", "c", "d"] * 2,
+    ...         "task": ["exam"] * 4 + ["job"] * 4,
+    ...         "score": [0.9, 0.8, 0.7, 0.6, 0.6, 0.7, 0.5, 0.4],
+    ...     }
+    ... )
+    >>> found = evalclaims.transfer(results, sources=["exam"], targets=["job"])
+    >>> found[["kendall", "winner", "best", "regret"]].round(2)
+       kendall winner best  regret
+    0     0.67      a    b     0.1
     """
     scores = score_matrix(results, split)
     sample = Sample.of(
         scores, "task", as_scored=True, confidence=confidence, min_coverage=min_coverage
     )
     pool = sample.take(model_pool(scores, models, min_size, max_size))
-    return transfer_tables(pool, weighting, sources, targets, top_k)[0]
+    return transfer_tables(pool, weighting, sources, targets, top_k, normalised)[0]
 
 
 def model_pool(
@@ -100,37 +155,25 @@ def _task_sets(tasks: pd.DataFrame, patterns: Sequence[str] | None, place: str) 
     return sets
 
 
-def _levels(tasks: pd.DataFrame, source: Tasks, target: Tasks) -> Iterator[tuple[str, str, Tasks]]:
+def _levels(
+    tasks: pd.DataFrame, source: Tasks, normalised: Tasks, target: Tasks
+) -> Iterator[tuple[str, str, _Side]]:
     """The level, name and tasks of each predictor. One that repeats another is listed once."""
     rest = tasks.iloc[sorted(source - target)]
     if len(rest):
-        yield AVERAGE, AVERAGE if len(source) > 1 else rest["task"].item(), frozenset(rest.index)
+        yield (
+            AVERAGE,
+            AVERAGE if len(source) > 1 else rest["task"].item(),
+            _Side(frozenset(rest.index)),
+        )
+    if normalised - target:
+        yield NORMALISED, "normalised average", _Side(normalised - target, normalised=True)
     if rest["group"].nunique() > 1 and rest["group"].duplicated().any():
         for group, members in rest.groupby("group"):
-            yield "group", str(group), frozenset(members.index)
+            yield "group", str(group), _Side(frozenset(members.index))
     if len(source) > 1:
         for at, task in zip(rest.index, rest["task"], strict=True):
-            yield "task", task, frozenset([at])
-
-
-@dataclass(frozen=True)
-class _Average:
-    score: np.ndarray  # NaN for a system that lacks one of the tasks
-    variance: np.ndarray  # the part of its sampling error that moves it among the others
-
-
-def _average(sample: Sample, tasks: Tasks) -> _Average:
-    chosen = np.isin(np.arange(len(sample.mix.weights)), list(tasks))
-    weighed = chosen & (sample.mix.weights > 0)
-    if not weighed.any():
-        equal = replace(sample.mix, weights=chosen / chosen.sum())
-        weighed, sample = chosen, replace(sample, mix=equal)
-    part = sample.restrict(weighed[sample.scores.task_of])
-    whole = (part.scores.by_task[1] > 0).all(axis=1) & part.ranked
-    variance = np.full(len(whole), np.nan)
-    if whole.any():
-        variance[whole] = own_variances(part.take(whole))
-    return _Average(np.where(whole, np.round(part.score, 12), np.nan), variance)
+            yield "task", task, _Side(frozenset([at]))
 
 
 def transfer_tables(
@@ -139,6 +182,7 @@ def transfer_tables(
     sources: Sequence[str] | None,
     targets: Sequence[str] | None,
     top_k: int,
+    normalised: Sequence[str] | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The table of `transfer`, and each system's source average beside its target scores."""
     if top_k < 1:
@@ -146,48 +190,63 @@ def transfer_tables(
     pool, alpha = sample.scores, sample.alpha
     # The sizes of tasks are those that this pool of models states.
     sample = replace(sample, mix=task_mix(pool, weighting))
-    average: Callable[[Tasks], _Average] = cache(partial(_average, sample))
     source = frozenset().union(*_task_sets(pool.tasks, sources, "sources").values())
+    parts = _task_sets(pool.tasks, normalised, "normalised") if normalised else {}
+    second: Tasks = frozenset().union(*parts.values())
+    rescaled, notes = above_guessing(sample, list(parts)) if parts else (sample, [])
     systems, names = pool.systems, np.asarray(pool.names, object)
     # A model's pipelines belong together, whether or not it has a family.
     unit = pd.factorize(systems.get("family", systems["model"]).fillna(systems["model"]))[0]
 
     @cache
-    def agreement(pair: frozenset[Tasks]) -> dict[str, Any]:
-        first, second = sorted(pair, key=sorted)
-        return _agreement(average(first), average(second), unit, alpha)
+    def average(side: _Side) -> Average:
+        return average_of(rescaled if side.normalised else sample, side.tasks)
+
+    @cache
+    def agreement(pair: frozenset[_Side]) -> dict[str, Any]:
+        one, other = sorted(pair, key=lambda side: sorted(side.tasks))
+        return _agreement(average(one), average(other), unit, alpha)
 
     rows, points = [], []
     for target, tasks in _task_sets(pool.tasks, targets, "targets").items():
-        for level, name, predictors in _levels(pool.tasks, source, tasks):
-            x, y = average(predictors), average(tasks)
+        for level, name, predictors in _levels(pool.tasks, source, second, tasks):
+            x, y = average(predictors), average(_Side(tasks))
             cell = _cell(x, y, names, unit, top_k)
             if "note" not in cell:
-                cell |= agreement(frozenset([predictors, tasks]))
+                cell |= agreement(frozenset([predictors, _Side(tasks)]))
             rows.append({"source": name, "target": target, "level": level, **cell})
             if level == AVERAGE:
                 both = {"source_score": x.score, "target_score": y.score}
                 keys = pool.systems.filter(["model", "pipeline", "family"])
                 points.append(keys.assign(target=target, **both).dropna(subset=[*both]))
-    if not rows:
+    if not points:
         raise InputError("no source is left beside the target", "Name other tasks", place="sources")
     table = pd.DataFrame(rows).reindex(columns=COLUMNS)
     table = table.sort_values("level", kind="stable", ignore_index=True)
     for measure in MEASURES:
         table[f"{measure}_p_adjusted"] = holm(table[f"{measure}_p"].to_numpy(float))
-    lost = sorted({name for names in table["left_out"] for name in names})
+    if lost := sorted({name for names in table["left_out"] for name in names}):
+        notes.append(f"Left out wherever they lack a task: {listing(lost)}.")
+    between = _kendall(average(_Side(source)), average(_Side(second, True))) if second else None
     facts = TransferFacts(
         weighting=sample.mix.name,
         confidence=sample.confidence,
         top_k=top_k,
         units="families" if "family" in systems else "models",
-        notes=[f"Left out wherever they lack a task: {listing(lost)}."] if lost else [],
+        notes=notes,
+        kendall_of_averages=between,
     )
     return facts.onto(table), pd.concat(points, ignore_index=True)
 
 
+def _kendall(first: Average, second: Average) -> float | None:
+    both = ~np.isnan(first.score) & ~np.isnan(second.score)
+    tau = kendall(first.score[both], second.score[both])[0] if both.sum() > 2 else np.nan
+    return None if np.isnan(tau) else float(tau)
+
+
 def _cell(
-    source: _Average, target: _Average, names: np.ndarray, unit: np.ndarray, top_k: int
+    source: Average, target: Average, names: np.ndarray, unit: np.ndarray, top_k: int
 ) -> dict[str, Any]:
     """All but the correlations, with a note if there can be none."""
     both = ~np.isnan(source.score) & ~np.isnan(target.score)
@@ -206,7 +265,7 @@ def _cell(
     return cell
 
 
-def _agreement(first: _Average, second: _Average, unit: np.ndarray, alpha: float) -> dict[str, Any]:
+def _agreement(first: Average, second: Average, unit: np.ndarray, alpha: float) -> dict[str, Any]:
     """The correlations, which are the same whichever side is the source."""
     both = ~np.isnan(first.score) & ~np.isnan(second.score)
     x, y, (units, family) = first.score[both], second.score[both], np.unique_inverse(unit[both])
