@@ -27,8 +27,12 @@ benchmarks:
       items: {format: scemqa, path: data/scemqa}
       models: *gpt4o
       prompts: *five
+    # The paper takes biology for recall, and the other subjects for computation.
+    pipelines:
+      axes: {knowledge: Biology, reasoning: [Math, Physics, Chemistry]}
 
   # The paper ran only the arm without tools, and quotes the other from MatSciBench's authors.
+  # paper_figure4.yaml runs this benchmark alone.
   - name: matscibench
     kind: llm
     llm:
@@ -36,7 +40,10 @@ benchmarks:
       models:
         o4-mini: {id: openrouter/openai/o4-mini}
       tools: [false, true]
-      judge: {id: openrouter/google/gemini-2.0-flash-001}
+      # The paper's judge, Gemini 2.0 Flash, has left OpenRouter, so a later one stands in.
+      judge: {id: openrouter/google/gemini-2.5-flash}
       calls: {max_tokens: 16000} # reasoning counts against it
+    pipelines:
+      axes: {reasoning: "*"}
     claims:
       - {better_pipeline: "original, python", than: "original, no tools"}

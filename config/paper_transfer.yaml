@@ -10,6 +10,8 @@ benchmarks:
       batch_size: auto
       # The paper does not say whether it used chat templates. One model here has none.
       chat_template: false
+      # DeciLM runs code from its own repository. Read that code, then remove the # to allow it.
+      # trust_remote_code: [DeciLM-7B-instruct]
       tasks:
         - leaderboard_bbh
         - leaderboard_gpqa

@@ -68,7 +68,7 @@ def test_the_transfer_papers_tasks_are_the_harnesses():
     from lm_eval.tasks import TaskManager
 
     tasks = ready("paper_transfer")["benchmarks"][0]["harness"]["tasks"]
-    assert len(tasks) == 5 + 17
+    assert len(tasks) == 6 + 17
     assert set(tasks) <= set(TaskManager().all_tasks)
 
 
