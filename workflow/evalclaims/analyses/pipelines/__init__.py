@@ -10,6 +10,8 @@ from evalclaims.errors import InputError
 from evalclaims.sources.options import Names
 
 ALL_ITEMS, TOOL_USE = "all", "tool use"
+NO_IMAGES = "It needs items of both kinds, marked in `has_image`."
+_ONE_EACH = "No model has two pipelines."
 
 
 class Pipelines(Strict):
@@ -48,14 +50,12 @@ TABLES = (
 
 
 def _no_spread(tables: Tables) -> str | None:
-    return (
-        "No model has two pipelines." if tables["pipeline_spread"]["spread"].isna().all() else None
-    )
+    return _ONE_EACH if tables["pipeline_spread"]["spread"].isna().all() else None
 
 
 def _no_second_score(tables: Tables) -> str | None:
     scores = tables["pipeline_scores"].filter(["task", "model", "items"])
-    return None if scores.duplicated().any() else "No model has two pipelines."
+    return None if scores.duplicated().any() else _ONE_EACH
 
 
 def _no_effect(tables: Tables) -> str | None:
@@ -65,7 +65,7 @@ def _no_effect(tables: Tables) -> str | None:
 
 def _no_images(tables: Tables) -> str | None:
     apart = tables["pipeline_scores"]["items"] != ALL_ITEMS
-    return None if apart.any() else "It needs items of both kinds, marked in `has_image`."
+    return None if apart.any() else NO_IMAGES
 
 
 ANALYSIS = Analysis(

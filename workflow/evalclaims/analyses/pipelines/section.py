@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from evalclaims.analyses.pipelines import ALL_ITEMS, TOOL_USE, charts
+from evalclaims.analyses.pipelines import ALL_ITEMS, NO_IMAGES, TOOL_USE, charts
 from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.analyses.pipelines.glossary import AXES, BOARDS, EFFECTS, PAIRS, SPREAD
 from evalclaims.data.facts import Facts
@@ -213,7 +213,7 @@ def _images(tables: Tables) -> Section:
     scores, title = tables["pipeline_scores"], "Items with images"
     apart = scores[scores["items"] != ALL_ITEMS]
     if apart.empty:
-        return Section(title, "score", skipped="It needs `has_image`, and items of both kinds.")
+        return Section(title, "score", skipped=NO_IMAGES)
     text = ["One score can hide a weakness on the items that have an image, so these stand apart."]
     table = Table("Scores on items with and without images", "pipeline_scores", apart, SPREAD)
     return Section(title, "score", text, charts.pipeline_images(tables), [table])

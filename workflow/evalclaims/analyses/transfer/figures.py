@@ -54,7 +54,7 @@ def draw_transfer_heatmap(transfer: pd.DataFrame) -> Figure:
     for _, rows in transfer.groupby("level"):
         block = rows.pivot(index="target", columns="source", values="kendall")
         blocks += [block.iloc[:, :MOST_CELLS], pd.DataFrame({"": np.nan}, block.index)]
-    # An empty column parts the average, the groups and the tasks.
+    # An empty column parts the averages, the groups and the tasks.
     grid = pd.concat(blocks[:-1], axis=1).reindex(targets).astype(float)
     figure = style.canvas(
         1.6 + style.label_inches(targets) + CELL_INCHES * max(grid.shape[1], 8),

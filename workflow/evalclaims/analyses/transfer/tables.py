@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.analyses.transfer.measures import MEASURES, kendall
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.errors import InputError, listing, require_known
+from evalclaims.sources.options import matching
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.weights import Weighting, task_members, task_mix
@@ -136,7 +136,7 @@ def model_pool(
 def _matches(patterns: Sequence[str], names: list[str], kind: str, place: str) -> list[str]:
     found: list[str] = []
     for pattern in map(str, [patterns] if isinstance(patterns, str) else patterns):
-        hits = [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]
+        hits = [pattern] if pattern in names else matching([pattern], names)
         if not hits:
             require_known(pattern, names, kind, place)
         found += hits
