@@ -107,7 +107,7 @@ def _second_average(cells: pd.DataFrame) -> list[str]:
     between = "" if tau is None else f" It agrees with the plain average at τ = {tau:.2f}."
     return [
         "A second source, the normalised average, rescales each task so that guessing scores 0."
-        f"{between} {_answer(rows)}"
+        f"{between} Taking it as the source: {_answer(rows)}"
     ]
 
 
