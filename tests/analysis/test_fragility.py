@@ -8,8 +8,9 @@ import pytest
 from scipy import optimize, stats
 
 from evalclaims import flaw_bias, tipping_points
-from evalclaims.analyses.flawed_items.flaws import flaw_bounds, flaw_limits
-from evalclaims.analyses.label_noise.flips import corrected_scores, flip_chances
+from evalclaims.analyses.flawed_items.unflagged import flaw_bounds, flaw_limits
+from evalclaims.analyses.label_noise.corrected import corrected_scores
+from evalclaims.analyses.label_noise.flips import flip_chances
 from evalclaims.stats.sampling import Sample
 from tables import classified, evidence_of, long
 

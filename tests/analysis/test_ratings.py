@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from evalclaims import InputError, ratings, read_votes, votes_from_scores
+from evalclaims import InputError, audit, ratings, read, read_votes, votes_from_scores
 from evalclaims.analyses.ratings import bradley_terry
 from evalclaims.analyses.ratings.judges import judge_changes
 from evalclaims.analyses.ratings.pools import pool_changes
@@ -80,6 +80,17 @@ def test_the_fit_is_logistic_regression_and_its_error_the_binomial():
     np.testing.assert_allclose(rating[:2] - rating[2], logit.coef_[0] * 400 / np.log(10), 1e-5)
     stderr = np.sqrt(1 / 700 + 1 / 300) / 2 * 400 / np.log(10)
     assert ratings(votes(records[0]))["stderr"][0] == pytest.approx(stderr, rel=0.01)
+
+
+def test_a_pass_mark_is_in_the_users_own_direction():
+    errors = long({"a": [0.1, 0.3, 0.9, 0.2], "b": [0.5, 0.4, 0.2, 0.3]})
+    expected = ["model_a", "model_a", "model_b", "tie"]
+    for mark in (0.3, -0.3):  # the first release needed the second
+        votes = votes_from_scores(read(errors, lower_is_better=True), pass_mark=mark)
+        assert list(votes["winner"]) == expected
+    found = audit(errors, lower_is_better=True, ratings={"judge": "score", "pass_mark": 0.3})
+    assert list(found.table("votes")["winner"]) == expected
+    assert "pass mark 0.2" in set(found.table("rating_judges")["judge"])
 
 
 def test_a_remap_changes_no_rating_but_a_margin_or_pass_mark_does():

@@ -1,7 +1,11 @@
 """A report of models with hostile names, in a real browser. `visit` refuses errors and requests."""
 
+import re
+import shutil
 import subprocess
 import sys
+from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +18,7 @@ from evalclaims import cli
 from evalclaims.data.store import read_table
 from evalclaims.report import first_screen
 from evalclaims.report.columns import Column
+from evalclaims.report.direction import as_given
 from evalclaims.report.grid import PAGE_ROWS, grid_of
 from evalclaims.report.notation import Notation
 from evalclaims.report.section import Section, Table, Threat
@@ -59,8 +64,39 @@ def test_a_check_that_does_not_apply_is_no_gap():
     table = classified(np.random.default_rng(0), [0.9, 0.5], 100, 4)
     claims = evalclaims.audit(table, tolerances={"label_flips": 0}).table("claims")
     (claim,) = first_screen.verdicts({"claims": claims})
-    assert claim["wanting"] == ["label flips (its tolerance is 0)"]
-    assert len(claim["needless"]) == 4
+    assert claim["also_not_checked"] == ["label flips (its tolerance is 0)"]
+    assert len(claim["not_applicable"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("file", "columns", "settings", "check"),
+    [
+        ("results.csv", {"flaw": "typo"}, {}, "flagged flaws"),
+        ("classifiers.csv", {}, {"statistic": "f1"}, "label flips"),
+    ],
+)
+def test_a_card_names_a_check_that_was_not_made_once(file, columns, settings, check, tmp_path):
+    table = pd.read_csv(ROOT / "examples" / file).assign(**columns)
+    ranked = evalclaims.audit(table, **settings).table("leaderboard")["model"].tolist()
+    claims = [{"better": one, "than": other} for one, other in permutations(ranked[::2], 2)]
+    audit = evalclaims.audit(table, claims=claims, **settings)
+    assert [check in text for text in audit.table("claims")["sentence"]] == [True, False]
+    header = audit.report(tmp_path / "report.html").read_text().partition("</header>")[0]
+    cards = header.split('<div class="claim ')[1:]
+    assert [len(re.findall(rf"\b{check}", card)) for card in cards] == [1, 1]
+
+
+def test_a_report_that_is_forwarded_alone_links_to_no_index(report, tmp_path, visit):
+    page = visit(Path(shutil.copy(report, tmp_path)))
+    assert page.get_by_role("link", name="All reports").count() == 0
+
+
+def test_a_column_of_sentences_is_not_squeezed(tmp_path, visit):
+    table = pd.read_csv(ROOT / "examples/costs.csv")
+    table["cost"] = table.groupby("model")["cost"].transform("mean")
+    page = visit(evalclaims.audit(table).report(tmp_path / "report.html"), width=800)
+    page.evaluate(OPEN_ALL)
+    assert page.locator("[data-name=frontier] th", has_text="Note").bounding_box()["width"] > 250
 
 
 def test_the_threat_of_highest_priority_is_chosen():
@@ -186,3 +222,12 @@ def test_the_default_target_draws_figures_for_snakemakes_own_report(report, tmp_
     assert checkout.planned() == []
     checkout.run("--report", "all.html")
     assert "predictions held fixed" in (tmp_path / "all.html").read_text()
+
+
+def test_the_judges_scores_above_chance_are_shown_as_the_leaderboards_are():
+    table = pd.read_csv(ROOT / "examples/judged.csv").assign(n_choices=4)
+    table[["score", "human_score"]] = 1 - table[["score", "human_score"]]
+    audit = evalclaims.audit(table, lower_is_better=True, above_chance=True)
+    shown = as_given({name: audit.table(name) for name in ("leaderboard", "judge")})
+    assert (shown["judge"]["score"] > 0).all()
+    assert list(shown["judge"]["score"]) == list(shown["leaderboard"]["score"])

@@ -14,19 +14,6 @@ from evalclaims.errors import require_known
 from evalclaims.evidence import Evidence
 from evalclaims.steps import FIGURES, function_of, owner_of
 
-# The tables that follow `above_chance`, on whose scale higher is always better.
-_RANKED = (
-    "leaderboard",
-    "task_scores",
-    "pairs",
-    "replicates",
-    "tipping_points",
-    "noise_flips",
-    "flaw_limits",
-    "frontier",
-    "cost_gaps",
-)
-
 
 class Computation:
     """A benchmark's tables, each computed on first use and then remembered.
@@ -80,15 +67,21 @@ class Computation:
             name: self._recorded(table, settings)
             for name, table in zip(step.tables, tables, strict=True)
         }
-        negated = any(self.table(name).attrs.get("lower_is_better") for name in step.needs)
         for name, table in recorded.items():
-            if owner_of(step).works_on != "estimates" and any(map(self._has_labels, step.needs)):
-                table.attrs["judge_only"] = True
-            if self.settings.ranking.above_chance and name in _RANKED:
-                table.attrs["above_chance"] = True
-            elif negated and name != "claims":  # claims are in the user's direction
-                table.attrs["lower_is_better"] = True
+            table.attrs |= self._how_to_read(step, name)
         return recorded
+
+    def _how_to_read(self, step: Step, name: str) -> dict[str, bool]:
+        """The facts about a table's scores that follow from its inputs and the settings."""
+        facts = {}
+        if owner_of(step).works_on != "estimates" and any(map(self._has_labels, step.needs)):
+            facts["judge_only"] = True
+        negated = any(Facts.of(self.table(need)).lower_is_better for need in step.needs)
+        if self.settings.ranking.above_chance and name in step.above_chance:
+            facts["above_chance"] = True
+        elif negated and name != "claims":  # claims are in the user's direction
+            facts["lower_is_better"] = True
+        return facts
 
     def _unfit_statistic(self, step: Step) -> str | None:
         """Why the step cannot use the benchmark's statistic, if so."""

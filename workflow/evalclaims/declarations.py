@@ -22,6 +22,9 @@ def for_kinds(*kinds: str) -> Callable[[Any], bool]:
 
 
 _FOR_USERS = for_kinds(*USER_KINDS)
+# The benchmarks that get the sweeps of Figure 2, and those that get a leaderboard and verdicts.
+FOR_SWEPT = for_kinds(*USER_KINDS, "testbed")
+FOR_RANKED = for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Step:
     needs: tuple[str, ...] = ("results",)
     # Whether a benchmark gets it unasked. Its tables are targets either way.
     wanted: Callable[[Any], bool] = _FOR_USERS
+    # Those of `tables` that `ranking.above_chance` rescales. Higher is then always better in them.
+    above_chance: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

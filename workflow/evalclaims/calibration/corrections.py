@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from evalclaims.analyses.flawed_items.flaws import bias_table
-from evalclaims.analyses.label_noise.flips import corrected_scores
+from evalclaims.analyses.label_noise.corrected import corrected_scores
 from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario, covers
 from evalclaims.calibration.truths import FIELD, SIZES, latent, marks, matrix
 from evalclaims.stats.sampling import Sample

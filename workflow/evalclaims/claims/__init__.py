@@ -1,6 +1,6 @@
 """A verdict for each claim."""
 
-from evalclaims.declarations import USER_KINDS, Analysis, Step, for_kinds
+from evalclaims.declarations import FOR_RANKED, Analysis, Step
 
 ANALYSIS = Analysis(
     __name__,
@@ -9,14 +9,14 @@ ANALYSIS = Analysis(
             "judge_claims",
             tables=("claims",),
             settings=("scoring", "ranking", "tolerances", "pipelines", "claims"),
-            wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
+            wanted=FOR_RANKED,
         ),
         Step(
             "prove_leads",
             tables=("leads",),
             settings=("scoring", "ranking", "tolerances", "pipelines"),
             needs=("results", "pairs"),
-            wanted=for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing"),
+            wanted=FOR_RANKED,
         ),
     ),
     works_on="estimates",

@@ -21,10 +21,10 @@ NEEDS_A_MEAN = "it needs a score that is a mean of items"
 class Outcome(IntEnum):
     """From best for the claim to worst."""
 
-    SKIPPED = 0  # it does not apply, or it is turned off
+    SKIPPED = 0  # it does not apply, or it is turned off; the verdict ignores it
     SURVIVED = 1
     OPEN = 2  # neither shown nor refuted
-    NOT_MADE = 3
+    NOT_MADE = 3  # it applies, but the data do not allow it
     OVERTURNED = 4
 
 
@@ -35,6 +35,11 @@ class Check:
     reason: str = ""  # why it was skipped or not made
     contrast: Contrast | None = None  # the one that was measured
     slack: Slack = Slack(np.nan, np.nan, np.nan)  # noqa: RUF009
+    needless: bool = False  # it was skipped as there is nothing to check, which leaves no gap
+
+    @property
+    def with_reason(self) -> str:
+        return f"{self.name} ({self.reason})"
 
 
 def run_checks(statement: Statement, tolerances: Tolerances, alpha: float) -> list[Check]:
@@ -53,6 +58,10 @@ def run_checks(statement: Statement, tolerances: Tolerances, alpha: float) -> li
 
 def _worst(checks: Sequence[Check]) -> Check:
     return max(checks, key=lambda one: (one.outcome, -np.nan_to_num(one.slack.estimate)))
+
+
+def _needless(name: str, reason: str) -> Check:
+    return Check(name, Outcome.SKIPPED, reason, needless=True)
 
 
 def _measured(name: str, contrast: Contrast, slack: Slack, lacking: str = "") -> Check:
@@ -75,7 +84,7 @@ def _label_flips(contrast: Contrast, _: Statement, tolerances: Tolerances, tails
     if estimated := contrast.sample.estimated:
         return Check(FLIPS, Outcome.SKIPPED, f"the scores are {estimated}")
     if contrast.after_flip is None:
-        return Check(FLIPS, Outcome.SKIPPED, "the scores are not right or wrong")
+        return _needless(FLIPS, "the scores are not right or wrong")
     return _measured(FLIPS, contrast, contrast.flipped(tolerances.label_flips).slack(tails))
 
 
@@ -111,7 +120,7 @@ def _task_mix(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: T
     if tolerances.task_mix == 1:
         return Check(MIX, Outcome.SKIPPED, "its tolerance is a factor of 1")
     if len(contrast.sample.mix.weights) == 1:
-        return Check(MIX, Outcome.SKIPPED, "there is one task")
+        return _needless(MIX, "there is one task")
     if reason := task_mix.obstacle(contrast):
         return Check(MIX, Outcome.NOT_MADE, reason)
     return _measured(MIX, contrast, task_mix.under_worst_mix(contrast, tolerances.task_mix, tails))
@@ -120,7 +129,7 @@ def _task_mix(contrast: Contrast, _: Statement, tolerances: Tolerances, tails: T
 def _flagged(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> Check:
     flawed = contrast.sample.scores.flawed
     if not flawed.any():
-        return Check(FLAGGED, Outcome.SKIPPED, "no item has a `flaw`")
+        return _needless(FLAGGED, "no item has a `flaw`")
     if flawed.all():
         return Check(FLAGGED, Outcome.NOT_MADE, "every item has a `flaw`, so no sound item is left")
     sound = contrast.on_items(~flawed)
@@ -129,7 +138,7 @@ def _flagged(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> 
 
 def _missing(contrast: Contrast, _: Statement, __: Tolerances, tails: Tails) -> Check:
     if contrast.complete:
-        return Check(MISSING, Outcome.SKIPPED, "none is missing")
+        return _needless(MISSING, "none is missing")
     if not contrast.sample.is_mean:
         return Check(MISSING, Outcome.NOT_MADE, NEEDS_A_MEAN)
     if known_ends(contrast.sample) is None:
@@ -147,7 +156,7 @@ def _variants(
     if statement.variants_unknown:
         return Check(name, Outcome.NOT_MADE, statement.variants_unknown)
     if not contrast.variants:
-        return Check(name, Outcome.SKIPPED, "the results hold none")
+        return _needless(name, "the results hold none")
     shared = Tails(tails.low, tails.high / len(contrast.variants))
     return _worst([_measured(name, other, other.slack(shared)) for other in contrast.variants])
 

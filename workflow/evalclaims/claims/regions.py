@@ -45,7 +45,7 @@ def threshold_direction(claim: Claim, evidence: Evidence) -> int:
 
 
 def is_negated(claim: Claim, evidence: Evidence) -> bool:
-    """Whether the threshold is written for the stored scores, as format 1 demanded."""
+    """Whether the threshold is written for the negated scores, as the first release demanded."""
     negative = claim.model is not None and getattr(claim, claim.form) < 0
     return negative and evidence.units.lower_is_better and not (evidence.scores.values > 0).any()
 

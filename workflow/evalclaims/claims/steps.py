@@ -27,7 +27,8 @@ COLUMNS = (
     "overturned_by not_checked construct domain p_flip under_flips under_mix under_leak "
     "on_sound_items with_missing_items under_pipeline contamination_needed "
     "general_gap general_low general_high general_p_adjusted "
-    "p_value undecided mix_factor_shown flawed_fraction_shown flip_rate_shown items_needed notes"
+    "p_value undecided mix_factor_shown flawed_fraction_shown flip_rate_shown items_needed notes "
+    "not_applicable also_not_checked"
 ).split()
 _SETTINGS = (
     "tolerances",
@@ -137,7 +138,6 @@ def _row(judgement: Judgement, benchmark: Evidence) -> dict[str, Any]:
     def named(outcome: Outcome) -> list[str]:
         return [check.name for check in checks if check.outcome is outcome and judgement.holds]
 
-    unmade = [c for c in checks if c.outcome in (Outcome.SKIPPED, Outcome.NOT_MADE)]
     row = {
         "claim": wording.claim_text(claim, benchmark.units),
         "kind": judgement.statement.kind,
@@ -152,7 +152,7 @@ def _row(judgement: Judgement, benchmark: Evidence) -> dict[str, Any]:
         "p_adjusted": judgement.p_adjusted,
         "overturned_by": named(Outcome.OVERTURNED),
         "undecided": named(Outcome.OPEN) + named(Outcome.NOT_MADE),
-        "not_checked": [f"{check.name} ({check.reason})" for check in unmade],
+        **_omissions(judgement),
         "mix_factor_shown": shown[MIX],
         "flawed_fraction_shown": shown[LEAK],
         "flip_rate_shown": shown[FLIPS],
@@ -165,10 +165,28 @@ def _row(judgement: Judgement, benchmark: Evidence) -> dict[str, Any]:
     if not contrast.is_gap:
         row["threshold"] = getattr(claim, claim.form)
         row["score_benchmark"] = direction * benchmark.sample.score[contrast.rows[0]]
-        if not claim.weighting:
-            row["not_checked"].append("the target domain's task mix (give `weighting`)")
-        row["not_checked"] += [
-            "whether the items measure the construct",
-            "readiness for deployment, which no benchmark score shows",
-        ]
     return row
+
+
+def _omissions(judgement: Judgement) -> dict[str, list[str]]:
+    """What was not checked: all of it, what does not apply, and the gaps not in the sentence."""
+    unmade = [c for c in judgement.checks if c.outcome in (Outcome.SKIPPED, Outcome.NOT_MADE)]
+    named, beyond = wording.omissions_named(judgement), _beyond_the_checks(judgement)
+    gaps = [check for check in unmade if not check.needless and check.name not in named]
+    return {
+        "not_checked": [check.with_reason for check in unmade] + beyond,
+        "not_applicable": [check.with_reason for check in unmade if check.needless],
+        "also_not_checked": [check.with_reason for check in gaps] + beyond,
+    }
+
+
+def _beyond_the_checks(judgement: Judgement) -> list[str]:
+    """What a claim about a score suggests, though no check looks at it."""
+    if judgement.headline.is_gap:
+        return []
+    mix = [] if judgement.claim.weighting else ["the target domain's task mix (give `weighting`)"]
+    return [
+        *mix,
+        "whether the items measure the construct",
+        "readiness for deployment, which no benchmark score shows",
+    ]

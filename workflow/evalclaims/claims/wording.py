@@ -216,14 +216,28 @@ def _survival(judgement: Judgement, shown: Mapping[str, float]) -> list[str]:
             parts.append(f"This holds for {joined(proven)}.")
         troubles = [_TROUBLES[name].format(_tolerance(name, judgement)) for name in names]
         parts.append(f"It is neither shown nor refuted for {joined(troubles, 'or')}.")
-    if unmade := [f"{c.name} ({c.reason})" for c in by_outcome[Outcome.NOT_MADE]]:
+    if unmade := [check.with_reason for check in by_outcome[Outcome.NOT_MADE]]:
         parts.append(f"It could not be checked for {joined(unmade, 'or')}.")
-    own = judgement.claim.tolerances
-    asked = {LEAK: own.flawed_fraction, FLIPS: own.label_flips}
-    skipped = [c.name for c in by_outcome[Outcome.SKIPPED] if asked.get(c.name)]
-    if skipped and judgement.headline.sample.estimated:
+    if skipped := [check.name for check in _unfit_for_the_scores(judgement)]:
         parts.append(f"On such scores it is not checked for {joined(skipped, 'or')}.")
     return parts
+
+
+def _unfit_for_the_scores(judgement: Judgement) -> list[Check]:
+    """The checks that were asked for, but skipped as the scores are no plain means."""
+    if not judgement.headline.sample.estimated:
+        return []
+    own = judgement.claim.tolerances
+    asked = {LEAK: own.flawed_fraction, FLIPS: own.label_flips}
+    return [c for c in judgement.checks if c.outcome is Outcome.SKIPPED and asked.get(c.name)]
+
+
+def omissions_named(judgement: Judgement) -> list[str]:
+    """The names of the checks that `sentence` says were not made."""
+    if judgement.verdict not in ("supported", "conditional"):
+        return []
+    unmade = [check for check in judgement.checks if check.outcome is Outcome.NOT_MADE]
+    return [check.name for check in (*unmade, *_unfit_for_the_scores(judgement))]
 
 
 def _proven(name: str, shown: Mapping[str, float]) -> str:

@@ -12,8 +12,9 @@ from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
 from evalclaims.errors import printable
 from evalclaims.report.direction import as_given
-from evalclaims.report.notation import Notation
-from evalclaims.stats.units import apart, percent
+from evalclaims.report.notation import Notation, decimals_for
+from evalclaims.report.wording import competitor
+from evalclaims.stats.units import percent
 
 # These take about 2 MB of the page at most.
 MOST_TASK_SCORES = 200_000
@@ -67,7 +68,7 @@ def explorer(tables: Tables) -> Explorer | None:
         axis=(drawn.min(), drawn.max()) if len(drawn) else (0, 1),
         facts=facts,
         level=percent(facts.confidence),
-        noun="system" if board["model"].duplicated().any() else "model",
+        noun=competitor(board),
         incomplete=bool((board["coverage"].round(9) < 1).any()),
         all_pairs=len(board) * (len(board) - 1) // 2,
         stored_pairs=len(pairs),
@@ -80,7 +81,7 @@ def explorer(tables: Tables) -> Explorer | None:
 def _notation(scores: pd.Series, notation: Notation) -> dict[str, Any]:
     """One more decimal than is usual, if the first ten scores would otherwise look alike."""
     first = notation.factor * scores.head(10).dropna().round(12).drop_duplicates()
-    usual = 1 if notation.top else len(apart([first.abs().max()], 3)[0].partition(".")[2])
+    usual = 1 if notation.top else decimals_for(first.abs().max(), 3)
     return {
         "factor": notation.factor,
         "decimals": usual + int(first.round(usual).duplicated().any()),
@@ -107,8 +108,8 @@ def _row(row: Any, notation: dict[str, Any]) -> dict[str, Any]:
         "drawn": {key: f"{value:.7g}" for key, value in values.items() if np.isfinite(value)},
         "ranks": " to ".join(map(str, ranks)),
         "first": row.could_be_first,
-        # An unranked model's note goes on to list the tasks that it lacks.
         "judge": _score_text(getattr(row, "judge_score", np.nan), notation),
+        # An unranked model's note goes on to list the tasks that it lacks, too long for a row.
         "note": note if ranked else note.partition(" Lacks ")[0],
     }
 

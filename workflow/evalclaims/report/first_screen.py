@@ -14,30 +14,15 @@ MEANINGS = {
     "unresolved": "the data do not settle it",
     "contradicted": "the data show the opposite",
 }
-# For these reasons of claims/checks.py there was nothing to check. Any other leaves a gap.
-_NOTHING_TO_CHECK = (
-    "(none is missing)",
-    "(there is one task)",
-    "(no item has a `flaw`)",
-    "(the results hold none)",
-    "(the scores are not right or wrong)",
-)
+# The note of sources/selection.py, where it lists only the first few names.
 _SELECTION = re.compile(r"Left out, as not in `(\w+)`: (.*) and ([\d,]+) more\.", re.DOTALL)
 _QUOTED = re.compile(r"""(['"])(?:\\.|(?!\1).)*\1""")
 
 
 def verdicts(tables: Tables) -> list[dict[str, Any]]:
-    """The claims, with the checks that are wanting apart from those that do not apply."""
+    """The rows of `claims`, each with the `meaning` of its verdict."""
     claims = tables["claims"].to_dict("records") if "claims" in tables else []
-    return [
-        {
-            **claim,
-            "meaning": MEANINGS[claim["verdict"]],
-            "wanting": [c for c in claim["not_checked"] if not c.endswith(_NOTHING_TO_CHECK)],
-            "needless": [c for c in claim["not_checked"] if c.endswith(_NOTHING_TO_CHECK)],
-        }
-        for claim in claims
-    ]
+    return [{**claim, "meaning": MEANINGS[claim["verdict"]]} for claim in claims]
 
 
 def answers(sections: Sequence[Section]) -> dict[str, str]:

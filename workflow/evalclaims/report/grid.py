@@ -13,7 +13,9 @@ from evalclaims.report.packing import packed
 from evalclaims.report.section import Table
 
 PAGE_ROWS = 15
-# It stands open, and shows every row without scripts, as the leaderboard does in explorer.html.
+# A column with a cell of more words than this holds sentences, and needs room for them.
+MOST_WORDS = 6
+# This table stands open and shows every row without scripts, like the leaderboard of explorer.html.
 BOARD = "ratings"
 
 
@@ -22,6 +24,7 @@ class Heading:
     text: str
     definition: str
     numeric: bool
+    wordy: bool
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def grid_of(table: Table, notation: Notation) -> Grid:
     texts = {name: _texts(frame[name], one.unit, notation) for name, one in shown.items()}
     rows, is_board = list(zip(*texts.values(), strict=True)), table.name == BOARD
     return Grid(
-        [_heading(one, frame[name], notation) for name, one in shown.items()],
+        [_heading(one, frame[name], texts[name], notation) for name, one in shown.items()],
         rows if is_board else rows[:PAGE_ROWS],
         len(frame),
         is_board,
@@ -53,9 +56,10 @@ def _undefined(name: str, values: pd.Series) -> Column:
     return Column(heading, "", "number" if is_numeric(values) else "text")
 
 
-def _heading(column: Column, values: pd.Series, notation: Notation) -> Heading:
+def _heading(column: Column, values: pd.Series, texts: list[str], notation: Notation) -> Heading:
     unit = " (points)" if column.unit == "gap" and notation.top else ""
-    return Heading(column.heading + unit, column.definition, is_numeric(values))
+    wordy = any(len(text.split()) > MOST_WORDS for text in set(texts))
+    return Heading(column.heading + unit, column.definition, is_numeric(values), wordy)
 
 
 def _texts(values: pd.Series, unit: Unit, notation: Notation) -> list[str]:

@@ -37,3 +37,8 @@ class Notation:
         if self.top is None:
             return apart([value], 2)[0]
         return f"{apart([self.factor * value], 1, decimals=1)[0]} points"
+
+
+def decimals_for(value: float, digits: int, least: int = 0) -> int:
+    """How many decimals show a value to so many significant digits."""
+    return len(apart([value], digits, least)[0].partition(".")[2])

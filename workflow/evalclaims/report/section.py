@@ -1,6 +1,5 @@
 """What an analysis contributes to the report."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,10 +7,9 @@ import pandas as pd
 
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
+from evalclaims.declarations import Tables as Tables  # for the sections, which all take it
 from evalclaims.report.charts import Chart
 from evalclaims.report.columns import Glossary
-
-Tables = Mapping[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,13 @@ def named(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(name=name, hue=table["family"].fillna(name) if "family" in table else name)
 
 
-def leading(
+def lines_to_draw(
     sweep: pd.DataFrame, x: str, at: float, most: int, always: Collection[str] = ()
 ) -> pd.DataFrame:
-    """The lines to draw: the best at `x` = `at`, with `place` counted among them."""
+    """The rows of the `most` systems that are best where `x` is `at`, and of those in `always`.
+
+    `place` is the rank among them, and `crowd` marks the lines that are drawn in grey.
+    """
     rows = named(sweep)
     distance = (rows[x] - at).abs()
     start = rows[distance == distance.min()].nsmallest(most, "position")
@@ -47,7 +50,7 @@ def without_tied_ends(sweep: pd.DataFrame) -> pd.DataFrame:
 
 
 def rank_lines(lines: pd.DataFrame, x: str, bold: Collection[str] = ()) -> list[Series]:
-    """The rows of `leading` as lines, without the points at which nothing changes."""
+    """The rows of `lines_to_draw` as lines, without the points at which nothing changes."""
     colours = dict(zip(sorted(lines["hue"].unique()), cycle(PALETTE), strict=False))
     series = []
     for name, rows in lines.sort_values(x, kind="stable").groupby("name", sort=False):

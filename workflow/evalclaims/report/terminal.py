@@ -10,7 +10,8 @@ from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
 from evalclaims.errors import printable
 from evalclaims.report.direction import as_given
-from evalclaims.stats.units import apart, percent
+from evalclaims.report.notation import decimals_for
+from evalclaims.stats.units import percent
 
 MOST_ROWS = 20
 
@@ -34,7 +35,7 @@ def headline(tables: Tables) -> str:
         direction = ", lower is better" if facts.lower_is_better else ""
         estimated = f", {facts.estimated}" if facts.estimated else ""
         lines = [f"\nLeaderboard, {facts.weighting} weighting{direction}{estimated}:"]
-        decimals = len(apart([board["score"].abs().max()], 4, decimals=1)[0].partition(".")[2])
+        decimals = decimals_for(board["score"].abs().max(), 4, least=1)
         lines += _standings(board, "score", f"{{:z.{decimals}f}}")
     else:
         lines = ["\nRatings:", *_standings(tables["ratings"], "rating", "{:.0f}")]

@@ -5,14 +5,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from evalclaims.analyses.answer_keys.shares import KINDS, OUTVOTED, SATURATION, task_shares
-from evalclaims.data.facts import Facts
 from evalclaims.report.figures import style
 from evalclaims.report.figures.rows import MOST_ROWS, bars, dots, row_panels
 
 
 def draw_answer_keys(saturation: pd.DataFrame) -> Figure:
-    if reason := Facts.of(saturation).skipped:
-        return style.not_drawn("Answer keys and saturation", reason)
     shares = task_shares(saturation)
     top, voted = shares.head(MOST_ROWS), shares["outvoted"].notna().any()
     figure, axes = row_panels(list(top["task"]), len(shares), 2 if voted else 1)

@@ -2,13 +2,12 @@
 
 import warnings
 
-import numpy as np
 import pandas as pd
 
 from evalclaims.analyses.answer_keys.votes import DIGITS, count_votes
 from evalclaims.data.cells import Cells, locate
-from evalclaims.data.codes import combined, encode_column
 from evalclaims.data.facts import Facts, skipped
+from evalclaims.data.item_texts import item_questions, item_texts
 from evalclaims.data.matrix import from_cells
 from evalclaims.data.table import present
 from evalclaims.errors import InputError, InputWarning
@@ -104,24 +103,11 @@ def suspect_table(cells: Cells, scale: Scale, *, with_questions: bool = False) -
         suggested=votes["rival"].where(lead > 0),
     )[[*COLUMNS]]
     if present(cells.rows, ["label"]):
-        table.insert(3, "label", _texts(cells, "label"))
+        table.insert(3, "label", item_texts(cells, "label"))
     if with_questions and present(cells.rows, ["question"]):
-        table["question"] = _texts(cells, "question")
-        if present(cells.rows, ["asked"]):
-            table["question"] = _texts(cells, "asked").fillna(table["question"])
+        table["question"] = item_questions(cells)
     table = table.sort_values("suspicion", ascending=False, kind="stable")
     return _facts(table, cells).onto(table)
-
-
-def _texts(cells: Cells, column: str) -> pd.Series:
-    """What the rows say of each item. If they differ, all of it, with | between."""
-    codes, values = encode_column(cells.rows[column])
-    pairs = combined(cells.item_of, len(cells.items), codes, len(values))[1]
-    item, value = np.divmod(pairs, len(values))
-    said = pd.Series(values[value], item).dropna()
-    several = said.index.duplicated(keep=False)
-    joined = said[several].groupby(level=0).agg(" | ".join)
-    return pd.concat([said[~several], joined]).reindex(cells.items.index).astype("str")
 
 
 def _facts(table: pd.DataFrame, cells: Cells) -> Facts:

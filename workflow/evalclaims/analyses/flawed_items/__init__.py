@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from evalclaims.config.strict import Share, Strict
-from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, for_kinds
+from evalclaims.declarations import FOR_SWEPT, Analysis, Figure, Step
 
 
 class Flaws(Strict):
@@ -23,7 +23,6 @@ class Scatter(Strict):
     etas: list[Share]
 
 
-_WANTED = for_kinds(*USER_KINDS, "testbed")
 ANALYSIS = Analysis(
     __name__,
     settings={"flaws": Flaws, "contamination": Contamination, "scatter": Scatter},
@@ -32,20 +31,21 @@ ANALYSIS = Analysis(
             "measure_flaws",
             tables=("flaw_bias", "flaw_limits", "flaw_bounds"),
             settings=("scoring", "ranking", "flaws"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
+            above_chance=("flaw_limits",),
         ),
         Step(
             "sweep_contamination",
             tables=("contamination",),
             settings=("scoring", "contamination", "scatter"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
         ),
         Step(
             "fit_lines",
             tables=("scatter", "fits"),
             settings=("scatter",),
             needs=("noise", "contamination"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
         ),
     ),
     figures=(

@@ -4,7 +4,8 @@ import pandas as pd
 
 from evalclaims.analyses.flawed_items import fits
 from evalclaims.analyses.flawed_items.contamination import contamination_sweep
-from evalclaims.analyses.flawed_items.flaws import bias_table, flaw_bounds, flaw_limits
+from evalclaims.analyses.flawed_items.flaws import bias_table
+from evalclaims.analyses.flawed_items.unflagged import flaw_bounds, flaw_limits
 from evalclaims.evidence import Evidence
 from evalclaims.stats.contrasts import chosen_pairs
 

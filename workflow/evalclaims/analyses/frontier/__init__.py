@@ -19,6 +19,7 @@ ANALYSIS = Analysis(
             "find_frontier",
             tables=("frontier", "cost_gaps"),
             settings=("scoring", "ranking", "frontier"),
+            above_chance=("frontier", "cost_gaps"),
         ),
     ),
     figures=(Figure("frontier", ("frontier",), "Each model's score against its cost."),),

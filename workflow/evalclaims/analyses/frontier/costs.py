@@ -18,7 +18,7 @@ from evalclaims.stats.sampling import Random, Sample
 from evalclaims.stats.scale import Scale
 from evalclaims.stats.weights import Weighting, task_mix
 
-# However dear the items seen, another may be dearer.
+# The scale of costs has no upper end: however dear the items seen, another may be dearer.
 _ENDLESS = Scale(None, True, "without an upper end")
 
 
@@ -101,7 +101,10 @@ def _values(rows: pd.DataFrame, column: str) -> np.ndarray:
 
 
 def _reading(values: np.ndarray, cells: Cells, task_of: np.ndarray) -> tuple[Per, np.ndarray]:
-    """What the values belong to, and each row's. A model's or a task's need stand only once."""
+    """Whether the costs are per model, task or item, and each row's cost.
+
+    A model's or a task's cost may stand in just one of its rows, and is then copied to the others.
+    """
     owners: dict[Per, list[np.ndarray]] = {"model": [cells.system_of]}
     if cells.items["task"].duplicated().any():
         owners["task"] = [cells.system_of, task_of]

@@ -153,10 +153,8 @@ def cost_gaps(standings: Standings, costs: Costs) -> pd.DataFrame:
 
 
 def _readings(costs: Costs, column: str, sample: Sample) -> list[str]:
-    notes, statistic = (
-        [_READINGS[costs.per].format(f"The column {column!r}")],
-        sample.scores.statistic,
-    )
+    notes = [_READINGS[costs.per].format(f"The column {column!r}")]
+    statistic = sample.scores.statistic
     if statistic and statistic.is_mean:
         notes.append(f"The cost is that of one attempt, though the scores are {statistic.text}.")
     return notes

@@ -44,7 +44,8 @@ def _choice(table: pd.DataFrame) -> str:
     best = "the best of those with enough scores" if facts.unranked else "the best"
     goal = f"within {margin} of {best}" if facts.margin else f"no worse than {best}"
     if len(chosen):
-        tie = f" So is {names(system_names(chosen)[1:])}, at the same cost." * (len(chosen) > 1)
+        others = names(system_names(chosen)[1:])
+        tie = f" So is {others}, at the same cost." if others else ""
         standing = _standing(chosen.iloc[[0]], table)
         return f"{standing}, and is the cheapest model that is shown to be {goal}.{tie}"
     known = table.dropna(subset=["shortfall_high", "on_frontier"])

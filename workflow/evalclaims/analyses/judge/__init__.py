@@ -9,6 +9,7 @@ ANALYSIS = Analysis(
             "check_judge",
             tables=("judge", "judge_reversals"),
             settings=("scoring", "ranking"),
+            above_chance=("judge", "judge_reversals"),
         ),
     ),
     figures=(

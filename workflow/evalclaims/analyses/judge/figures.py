@@ -18,10 +18,8 @@ def draw_judge(judge: pd.DataFrame) -> Figure:
     dots(scores, top["judge_score"], RED, "the judge alone", marker="D")
     whiskers(bias, top["bias"], top["bias_low"], top["bias_high"], RED)
     bias.axvline(0, color=GREY, linestyle="--", linewidth=0.8)
-    level, direction = (
-        percent(facts.confidence),
-        ", lower is better" if facts.lower_is_better else "",
-    )
+    level = percent(facts.confidence)
+    direction = ", lower is better" if facts.lower_is_better else ""
     scores.set(title=f"Score, {level} interval", xlabel=f"score{direction}")
     bias.set(title=f"The judge's bias, {level} interval", xlabel="the judge's score minus people's")
     legend_below(figure)

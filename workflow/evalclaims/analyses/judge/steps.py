@@ -13,9 +13,8 @@ NEEDS_LABELS = "It needs a `human_score` on some items. `evalclaims label` draws
 
 def check_judge(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     if evidence.scores.labels is None:
-        return skipped(["model", "bias"], NEEDS_LABELS), skipped(
-            ["model_a", "model_b"], NEEDS_LABELS
-        )
+        table = skipped(["model", "bias"], NEEDS_LABELS)
+        return table, skipped(["model_a", "model_b"], NEEDS_LABELS)
     sample = evidence.sample
     table = bias_table(evidence.standings).join(agreement(evidence.cells))
     facts = IntervalFacts(

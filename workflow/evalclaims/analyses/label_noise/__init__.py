@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from evalclaims.config.strict import Share, Strict
-from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, for_kinds
+from evalclaims.declarations import FOR_SWEPT, Analysis, Figure, Step
 
 
 class Noise(Strict):
@@ -14,7 +14,6 @@ class Noise(Strict):
     flips: Literal["shared", "per_model"]
 
 
-_WANTED = for_kinds(*USER_KINDS, "testbed")
 ANALYSIS = Analysis(
     __name__,
     settings={"noise": Noise},
@@ -23,13 +22,14 @@ ANALYSIS = Analysis(
             "sweep_noise",
             tables=("noise",),
             settings=("scoring", "noise", "scatter"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
         ),
         Step(
             "measure_noise",
             tables=("noise_flips", "noise_corrected"),
             settings=("scoring", "ranking", "noise", "scatter"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
+            above_chance=("noise_flips",),
         ),
     ),
     figures=(

@@ -13,7 +13,7 @@ from evalclaims.report.charts import (
     Panel,
 )
 from evalclaims.report.section import count
-from evalclaims.report.sweeps import leading, rank_axis, rank_lines
+from evalclaims.report.sweeps import lines_to_draw, rank_axis, rank_lines
 from evalclaims.stats.units import percent
 
 TITLE = "Ranks under label noise"
@@ -33,7 +33,7 @@ def noise(tables: Tables) -> list[Chart]:
 def noise_panel(sweep: pd.DataFrame, title: str) -> Panel:
     if sweep.empty:
         return Note(title, f"Not drawn. {Facts.of(sweep).skipped}")
-    lines = leading(sweep, "eta", 0, MOST_ROWS)
+    lines = lines_to_draw(sweep, "eta", 0, MOST_ROWS)
     x = Axis("Share of labels flipped (η)", "share")
     return Lines(title, x, rank_axis(lines, sweep), rank_lines(lines, "eta"))
 

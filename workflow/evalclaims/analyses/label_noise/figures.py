@@ -11,7 +11,7 @@ from evalclaims.report.figures.style import (
     colours,
     explain_skip,
 )
-from evalclaims.report.sweeps import leading
+from evalclaims.report.sweeps import lines_to_draw
 
 TITLE = "Ranks under label noise"
 
@@ -21,7 +21,7 @@ def panel(
 ) -> None:
     if reason := Facts.of(noise).skipped:
         return explain_skip(ax, letter + TITLE, reason)
-    lines = leading(noise, "eta", 0, most)
+    lines = lines_to_draw(noise, "eta", 0, most)
     bump(ax, lines, "eta", palette, total=noise["position"].max(), both_ends=not letter)
     ax.set_title(letter + TITLE, pad=16)
     ax.set_xlabel("Label flip rate η")

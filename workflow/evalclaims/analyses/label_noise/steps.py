@@ -2,12 +2,8 @@
 
 import pandas as pd
 
-from evalclaims.analyses.label_noise.flips import (
-    CORRECTED_COLUMNS,
-    FLIP_COLUMNS,
-    corrected_scores,
-    flip_chances,
-)
+from evalclaims.analyses.label_noise.corrected import CORRECTED_COLUMNS, corrected_scores
+from evalclaims.analyses.label_noise.flips import FLIP_COLUMNS, flip_chances
 from evalclaims.analyses.label_noise.sweep import NEEDS_BINARY, noise_sweep
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.data.facts import skipped

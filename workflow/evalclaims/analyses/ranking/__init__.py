@@ -1,8 +1,7 @@
 """Scores, gaps and ranks, with intervals."""
 
-from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, for_kinds
+from evalclaims.declarations import FOR_RANKED, Analysis, Figure, Step
 
-_RANKED = for_kinds(*USER_KINDS, "testbed", "seeds", "preprocessing")
 ANALYSIS = Analysis(
     __name__,
     steps=(
@@ -10,13 +9,15 @@ ANALYSIS = Analysis(
             "rank_models",
             tables=("leaderboard", "pairs", "replicates"),
             settings=("scoring", "ranking", "claims"),
-            wanted=_RANKED,
+            wanted=FOR_RANKED,
+            above_chance=("leaderboard", "pairs", "replicates"),
         ),
         Step(
             "score_tasks",
             tables=("task_scores", "item_scores"),
             settings=("scoring", "ranking"),
-            wanted=_RANKED,
+            wanted=FOR_RANKED,
+            above_chance=("task_scores",),
         ),
     ),
     figures=(

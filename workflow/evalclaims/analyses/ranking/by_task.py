@@ -6,6 +6,7 @@ import pandas as pd
 from evalclaims.claims.systems import one_system
 from evalclaims.data.cells import locate
 from evalclaims.data.facts import Facts, TaskFacts, skipped
+from evalclaims.data.item_texts import item_questions, item_texts
 from evalclaims.data.matrix import Scores, from_cells
 from evalclaims.data.table import present
 from evalclaims.errors import InputError
@@ -148,21 +149,12 @@ def changed_items(
     change = (table["score_new"] - table["score_old"]).round(12)
     table = table.loc[change[change.abs() > 0].sort_values(kind="stable").index]
     changed = np.isin(cells.item_of, table.index)
-
-    def texts(column: str, systems: list[int]) -> pd.Series:
-        own = changed & np.isin(cells.system_of, systems)
-        said = pd.DataFrame(
-            {"at": cells.item_of[own], "text": cells.rows[column][own].astype("str").to_numpy()}
-        )
-        said = said.dropna().drop_duplicates().sort_values("text")
-        return (
-            (said["text"] + " | ").groupby(said["at"]).sum().astype("str").str.removesuffix(" | ")
-        )
-
-    for column in present(cells.rows, ["question", "label"]):
-        table[column] = texts(column, [*rows.values()])
-    if present(cells.rows, ["asked"]):
-        table["question"] = texts("asked", [*rows.values()]).combine_first(table["question"])
-    for side in rows if present(cells.rows, ["prediction"]) else ():
-        table[f"prediction_{side}"] = texts("prediction", [rows[side]])
-    return table.reset_index(drop=True)
+    own = {side: changed & (cells.system_of == row) for side, row in rows.items()}
+    texts, either = {}, own["old"] | own["new"]
+    if present(cells.rows, ["question"]):
+        texts["question"] = item_questions(cells, either)
+    if present(cells.rows, ["label"]):
+        texts["label"] = item_texts(cells, "label", either)
+    if present(cells.rows, ["prediction"]):
+        texts |= {f"prediction_{side}": item_texts(cells, "prediction", own[side]) for side in own}
+    return table.join(pd.DataFrame(texts)).reset_index(drop=True)

@@ -4,10 +4,10 @@ import numpy as np
 
 from evalclaims.data.table import system_names
 from evalclaims.evidence import Evidence
+from evalclaims.report.notation import decimals_for
 from evalclaims.report.paper_table import DOUBTFUL, NOT_WORSE, UNTESTED, Cell, Column
 from evalclaims.stats.sample_words import sample_warnings, sampled_over
 from evalclaims.stats.standings import Standings
-from evalclaims.stats.units import apart
 
 _WEIGHTS = {
     "item": "every item equally",
@@ -59,7 +59,8 @@ def _column(name: str, standings: Standings, evidence: Evidence, lower: bool, no
     factor = (-1 if lower else 1) * (100 if is_percent else 1)
     scores = factor * board["score"].to_numpy()
     limits = np.sort(factor * board[["score_low", "score_high"]].to_numpy(), axis=1)
-    decimals = 1 if evidence.units.top else _decimals(scores)
+    largest = np.abs(scores[np.isfinite(scores)]).max(initial=0)
+    decimals = 1 if evidence.units.top else decimals_for(largest, 3)
     # A pipeline that all share would keep a model's rows in different benchmarks apart.
     shared = "pipeline" in board and board["pipeline"].nunique(dropna=False) == 1
     models, cells = board["model"] if shared else system_names(board), {}
@@ -95,9 +96,3 @@ def _against_the_best(standings: Standings, best: np.ndarray) -> tuple[np.ndarra
     known = (best[leader] | best[follower]) & np.isfinite(p_adjusted)
     tested[leader[known]] = tested[follower[known]] = True
     return worse, tested
-
-
-def _decimals(scores: np.ndarray) -> int:
-    """For scores that are not percentages: three significant digits of the largest."""
-    largest = np.abs(scores[np.isfinite(scores)]).max(initial=0)
-    return len(apart([largest], 3)[0].partition(".")[2])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.analyses.ratings.facts import RatingFacts
+from evalclaims.analyses.ratings.shown import POOLS, other_judges, places_gained
 from evalclaims.declarations import Tables
 from evalclaims.report.charts import (
     FOURTH,
@@ -20,13 +21,6 @@ from evalclaims.report.charts import (
 )
 from evalclaims.report.section import count
 from evalclaims.stats.units import percent
-
-# Each change of the pool, with its name, its colour and its height within a model's row.
-POOLS = (
-    ("drop", "an opponent dropped", SECOND, -0.25),
-    ("duplicate", "one duplicated", THIRD, 0),
-    ("top", "the top k alone", FOURTH, 0.25),
-)
 
 
 def ratings(tables: Tables) -> list[Chart]:
@@ -59,10 +53,9 @@ def ratings(tables: Tables) -> list[Chart]:
 
 def _moves(pools: pd.DataFrame, models: pd.Series) -> list[Marks]:
     marks = []
-    for change, name, colour, offset in POOLS:
-        rows = pools[pools["change"] == change]
-        gains = (rows["rank_before"] - rows["rank"]).groupby(rows["model"])
-        low, high = gains.min().reindex(models), gains.max().reindex(models)
+    for (change, name, offset), colour in zip(POOLS, (SECOND, THIRD, FOURTH), strict=True):
+        gains = places_gained(pools, change, models)
+        low, high = gains["min"], gains["max"]
         marks.append(Marks(name, low, low, high, np.arange(len(models)) + offset, colour, "range"))
     return marks
 
@@ -71,7 +64,7 @@ def rating_judges(tables: Tables) -> list[Chart]:
     if "rating_judges" not in tables or tables["rating_judges"].empty:
         return []
     table = tables["rating_judges"]
-    judges = list(table["judge"].unique()[1:])  # the first is what the others change
+    judges = other_judges(table)
     changes = table.groupby("judge")["change"]
     low, high = changes.min()[judges], changes.max()[judges]
     moved = np.maximum(low.abs(), high.abs()).dropna()

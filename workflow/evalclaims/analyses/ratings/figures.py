@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from evalclaims.analyses.ratings.facts import SIDE, RatingFacts
+from evalclaims.analyses.ratings.shown import POOLS, other_judges, places_gained
 from evalclaims.report.figures.rows import (
     MOST_ROWS,
     bars,
@@ -26,13 +27,6 @@ from evalclaims.report.figures.style import (
 )
 from evalclaims.stats.units import percent
 
-# Each change of the pool, with its name, its colour and its height within a model's row.
-POOLS = (
-    ("drop", "an opponent dropped", RED, -0.25),
-    ("duplicate", "one duplicated", GREEN, 0),
-    ("top", "the top k alone", PINK, 0.25),
-)
-
 
 def draw_ratings(ratings: pd.DataFrame, rating_pools: pd.DataFrame) -> Figure:
     top = ratings.dropna(subset="rank").head(MOST_ROWS)
@@ -46,12 +40,8 @@ def draw_ratings(ratings: pd.DataFrame, rating_pools: pd.DataFrame) -> Figure:
     title = "In other pools" + (", unadjusted" if facts.controls else "")
     pools.set(title=title, xlabel="places gained among those that remain")
     pools.axvline(0, color=GREY, lw=0.6)
-    moves = rating_pools.assign(
-        row=rating_pools["model"].map(pd.Series(top.index, top["model"])),
-        gain=rating_pools["rank_before"] - rating_pools["rank"],
-    )
-    for change, name, colour, offset in POOLS:
-        span = moves[moves["change"] == change].groupby("row")["gain"].agg(["min", "max"])
+    for (change, name, offset), colour in zip(POOLS, (RED, GREEN, PINK), strict=True):
+        span = places_gained(rating_pools, change, top["model"]).dropna()
         pools.hlines(span.index + offset, span["min"], span["max"], colour, lw=2, label=name)
     whole_ticks(ranks)
     whole_ticks(pools)
@@ -60,7 +50,7 @@ def draw_ratings(ratings: pd.DataFrame, rating_pools: pd.DataFrame) -> Figure:
 
 
 def draw_rating_judges(rating_judges: pd.DataFrame) -> Figure:
-    judges = list(rating_judges["judge"].unique()[1:])  # the first is what the others change
+    judges = other_judges(rating_judges)
     figure, (ax,) = row_panels(judges, len(judges), 1)
     rows = rating_judges[rating_judges["judge"].isin(judges)]
     dots(ax, rows["change"].set_axis(rows["judge"].map(judges.index)), BLUE, alpha=0.5)

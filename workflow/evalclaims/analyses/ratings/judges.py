@@ -36,7 +36,7 @@ def votes_from_scores(
         Two scores that differ by no more than this tie.
     pass_mark : float, optional
         Count only whether a score reaches this, so that two that pass tie, as do two that fail.
-        If lower is better the scores are negated, so negate the mark too.
+        It is in your own units: if lower is better, a score passes at or below it.
     split : str, optional
         The split to use, by default `test`.
 
@@ -58,7 +58,17 @@ def votes_from_scores(
     >>> evalclaims.ratings(votes)["rating"].round().tolist()
     [1055.0, 1017.0, 1000.0, 928.0]
     """
-    scores = score_matrix(results, split)
+    lower_is_better = bool(getattr(results, "attrs", {}).get("lower_is_better"))
+    return vote_table(score_matrix(results, split), tie_margin, pass_mark, lower_is_better)
+
+
+def vote_table(
+    scores: Scores, tie_margin: float, pass_mark: float | None, lower_is_better: bool
+) -> pd.DataFrame:
+    if pass_mark is not None and lower_is_better:
+        # The first release compared the mark with the negated scores, so it had to be negated too.
+        negated_already = pass_mark < 0 and not (scores.values > 0).any()
+        pass_mark = pass_mark if negated_already else -pass_mark
     a, b = np.triu_indices(len(scores.values), 1)
     if not 0 < len(a) * len(scores.items) <= MOST_VOTES or tie_margin < 0:
         raise InputError(
@@ -104,7 +114,7 @@ def _fit(values: np.ndarray, tie_margin: float, pass_mark: float | None) -> bt.F
     return bt.fit(points)
 
 
-def judge_changes(scores: Scores) -> pd.DataFrame:
+def judge_changes(scores: Scores, lower_is_better: bool = False) -> pd.DataFrame:
     """Ratings under other judges, beside those from plain comparisons of the scores.
 
     The remaps are strictly increasing, so by Proposition 1 they change nothing.
@@ -115,13 +125,14 @@ def judge_changes(scores: Scores) -> pd.DataFrame:
     quantile = stats.rankdata(values, "dense", nan_policy="omit").reshape(values.shape)
     quantile = quantile / np.nanmax(quantile)
     margin, (lenient, strict) = seen.std() / 2, np.quantile(seen, [0.25, 0.75])
+    direction = -1 if lower_is_better else 1
     judges: dict[str, Any] = {
         "as given": (values, 0, None),
         "remap: harsher": (quantile**3, 0, None),
         "remap: kinder": (np.sqrt(quantile), 0, None),
         f"tie margin {margin:.3g}": (values, margin, None),
-        f"pass mark {lenient:.3g}": (values, 0, lenient),
-        f"pass mark {strict:.3g}": (values, 0, strict),
+        f"pass mark {direction * lenient:z.3g}": (values, 0, lenient),
+        f"pass mark {direction * strict:z.3g}": (values, 0, strict),
     }
     fits = {name: _fit(*judge) for name, judge in judges.items()}
     tables = [

@@ -10,17 +10,17 @@ from evalclaims.data.votes import Votes
 from evalclaims.seeds import stream
 
 RESAMPLES = 1000
-# A resample loses all of this many votes or clusters once in 500 million.
+# So many votes or clusters are sure to last: a resample loses them all once in 500 million.
 _SURE = 20
 
 
 def degenerate_share(votes: Votes, points: np.ndarray, inside: np.ndarray, seed: int) -> float:
     """How often a bootstrap of a component's votes, or clusters, would split it."""
-    size, position = int(inside.sum()), np.cumsum(inside) - 1
+    size = int(inside.sum())
     if votes.cluster is None and not bt.components(points[np.ix_(inside, inside)] >= _SURE).any():
         return 0.0
-    used = inside[votes.a] & inside[votes.b] & (votes.a != votes.b) & (votes.count > 0)
-    a, b, halves = position[votes.a[used]], position[votes.b[used]], votes.halves[used]
+    used, a, b = bt.votes_among(votes, inside)
+    halves = votes.halves[used]
     if votes.cluster is None:
         unit = pd.factorize((a * size + b) * 3 + halves, sort=True)[0]
         weight = np.bincount(unit, votes.count[used])

@@ -4,17 +4,19 @@ import pandas as pd
 
 from evalclaims.analyses.ratings import table
 from evalclaims.analyses.ratings.effects import control_effects, no_effects
-from evalclaims.analyses.ratings.judges import judge_changes, label_probabilities, votes_from_scores
+from evalclaims.analyses.ratings.judges import judge_changes, label_probabilities, vote_table
 from evalclaims.analyses.ratings.pools import pool_changes
+from evalclaims.data.facts import Facts
 from evalclaims.evidence import Evidence
 
 
 def derive_votes(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     asked, scores = evidence.settings.ratings, evidence.scores
+    lower_is_better = Facts.of(evidence.results).lower_is_better
     if asked.judge == "nll":
-        scores = label_probabilities(scores, evidence.cells)
-    votes = votes_from_scores(scores, tie_margin=asked.tie_margin, pass_mark=asked.pass_mark)
-    return votes, judge_changes(scores)
+        scores, lower_is_better = label_probabilities(scores, evidence.cells), False
+    votes = vote_table(scores, asked.tie_margin, asked.pass_mark, lower_is_better)
+    return votes, judge_changes(scores, lower_is_better)
 
 
 def fit_ratings(evidence: Evidence, votes: pd.DataFrame) -> tuple[pd.DataFrame, ...]:

@@ -9,6 +9,7 @@ from scipy import special
 
 from evalclaims.analyses.ratings import bradley_terry as bt
 from evalclaims.analyses.ratings.controlled import Controlled, fit_controlled
+from evalclaims.analyses.ratings.covariance import plain_uncertainty
 from evalclaims.analyses.ratings.covariates import covariates, form_of
 from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.analyses.ratings.resamples import degenerate_share
@@ -79,9 +80,9 @@ def ratings(
     for label in np.unique(fit.component[~np.isnan(fit.strength)]):
         inside = fit.component == label
         covariances, units, effective[inside] = (
-            _part(controlled, np.flatnonzero(inside))
+            controlled.uncertainty.take(np.flatnonzero(inside))
             if controlled
-            else _uncertainty(coded, tally, fit, inside)
+            else plain_uncertainty(coded, tally, inside, fit.strength)
         )
         stderr[inside], df[inside] = _errors(covariances, units)
         decided = _decided(fit.strength[inside], covariances, df[inside], alpha)
@@ -128,26 +129,6 @@ def rating_ranks(fit: bt.Fit) -> np.ndarray:
     return rank
 
 
-def _uncertainty(
-    votes: Votes, tally: np.ndarray, fit: bt.Fit, inside: np.ndarray
-) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
-    """A component's covariances, and its models' counted and effective units."""
-    own, strength = tally[np.ix_(inside, inside)], fit.strength[inside]
-    covariances, units = [bt.vote_covariance(own, strength)], own.sum(axis=(1, 2))
-    if votes.cluster is None:
-        return covariances, units, units
-    clustered, units, effective = bt.cluster_covariance(votes, inside, strength)
-    return [*covariances, clustered], units, effective
-
-
-def _part(
-    controlled: Controlled, at: np.ndarray
-) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
-    """The same for some of the models or controls of a fit with controls."""
-    covariances = [one[np.ix_(at, at)] for one in controlled.covariances]
-    return covariances, controlled.units[at], controlled.effective[at]
-
-
 def _errors(covariances: list[np.ndarray], units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Standard errors, never smaller than for independent votes, and degrees of freedom."""
     stderr = np.sqrt(np.max([c.diagonal() for c in covariances], axis=0))
@@ -159,7 +140,7 @@ def _too_few(df: np.ndarray, effective: np.ndarray) -> np.ndarray:
 
 
 def _effects(names: list[str], controlled: Controlled, alpha: float) -> list[dict[str, Any]]:
-    covariances, units, effective = _part(controlled, np.arange(-len(names), 0))
+    covariances, units, effective = controlled.uncertainty.take(np.arange(-len(names), 0))
     stderr, df = _errors(covariances, units)
     reach, too_few = special.stdtrit(df, 1 - alpha / 2) * stderr, _too_few(df, effective)
     table = pd.DataFrame(

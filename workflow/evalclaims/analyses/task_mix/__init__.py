@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from evalclaims.config.strict import Strict
-from evalclaims.declarations import USER_KINDS, Analysis, Figure, Step, Tables, for_kinds
+from evalclaims.declarations import FOR_SWEPT, Analysis, Figure, Step, Tables
 
 
 class Reweighting(Strict):
@@ -24,7 +24,6 @@ def _no_lead_to_erase(tables: Tables) -> str | None:
     )
 
 
-_WANTED = for_kinds(*USER_KINDS, "testbed")
 ANALYSIS = Analysis(
     __name__,
     settings={"reweighting": Reweighting},
@@ -33,13 +32,14 @@ ANALYSIS = Analysis(
             "find_tipping_points",
             tables=("tipping_points",),
             settings=("scoring", "ranking", "tolerances"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
+            above_chance=("tipping_points",),
         ),
         Step(
             "sweep_reweighting",
             tables=("reweighting", "crossings"),
             settings=("scoring", "reweighting"),
-            wanted=_WANTED,
+            wanted=FOR_SWEPT,
         ),
     ),
     figures=(

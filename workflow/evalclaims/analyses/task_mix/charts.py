@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
+from evalclaims.analyses.task_mix.shown import critical_noise, leads_of, marked_pair
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
@@ -23,7 +24,7 @@ from evalclaims.report.charts import (
     only_first,
 )
 from evalclaims.report.section import count
-from evalclaims.report.sweeps import leading, rank_axis, rank_lines, without_tied_ends
+from evalclaims.report.sweeps import lines_to_draw, rank_axis, rank_lines, without_tied_ends
 
 
 def fragility(tables: Tables) -> list[Chart]:
@@ -31,7 +32,7 @@ def fragility(tables: Tables) -> list[Chart]:
     if points.empty or TippingFacts.of(points).tasks < 2:
         return []
     leader = system_names(tables["leaderboard"]).iloc[0]
-    leads = points[system_names(points, "_a") == leader]
+    leads = leads_of(leader, points)
     if leads.empty:
         return []
     shown, tolerance = leads.head(MOST_ROWS), TippingFacts.of(points).tolerance
@@ -50,7 +51,7 @@ def fragility(tables: Tables) -> list[Chart]:
     panels = [
         Rows(title, ScoreAxes.of(tables).gap_axis("Lead"), rivals, gaps, [Rule(0)]),
         Rows("Weight that must move to erase it", moved, rivals, [Marks("", shown["shift"])]),
-        *_critical_noise(tables["noise_flips"], leader, rivals),
+        *_noise_panels(tables["noise_flips"], leader, rivals),
     ]
     caption = (
         f"Each row is the lead of {leader} over one rival. The further left its marks, the less "
@@ -61,11 +62,10 @@ def fragility(tables: Tables) -> list[Chart]:
     return [Chart("fragility", "What would erase the lead", caption, panels)]
 
 
-def _critical_noise(flips: pd.DataFrame, leader: str, rivals: pd.Series) -> list[Rows]:
+def _noise_panels(flips: pd.DataFrame, leader: str, rivals: pd.Series) -> list[Rows]:
     if flips.empty:
         return []
-    own = flips[system_names(flips, "_a") == leader]
-    critical = rivals.map(own["eta_critical"].groupby(system_names(own, "_b")).first())
+    critical = critical_noise(flips, leader, rivals)
     axis = Axis("Share of labels flipped", "share", covers=(0, 0.5))
     return [Rows("Label noise that erases it one time in 20", axis, rivals, [Marks("", critical)])]
 
@@ -86,8 +86,8 @@ def reweighting_panel(tables: Tables, title: str) -> Panel:
     if sweep.empty:
         return Note(title, f"Not drawn. {Facts.of(sweep).skipped}")
     marked, now = crossings[crossings["marked"]], ReweightingFacts.of(sweep).p_now
-    pair = [*system_names(marked, "_a"), *system_names(marked, "_b")]
-    lines = leading(without_tied_ends(sweep), "p", now, MOST_ROWS, pair)
+    pair = marked_pair(crossings)
+    lines = lines_to_draw(without_tied_ends(sweep), "p", now, MOST_ROWS, pair)
     rules = [Rule(now, f"weight now, {now:.1%}")]
     rules += [Rule(p, f"bold lines cross, p* = {p:.1%}", INK) for p in marked["p_star"]]
     x = Axis(f"Weight of {sweep['focus'].iloc[0]} (p)", "share", covers=(0, 1))

@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evalclaims.analyses.task_mix.facts import ReweightingFacts, TippingFacts
+from evalclaims.analyses.task_mix.shown import critical_noise, leads_of, marked_pair
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.figures import style
 from evalclaims.report.figures.bump import MOST_LINES, bump, panel_size
 from evalclaims.report.figures.rows import MOST_ROWS, dots, row_panels
 from evalclaims.report.figures.style import BLUE, GREY, INK, RED, label
-from evalclaims.report.sweeps import leading, without_tied_ends
+from evalclaims.report.sweeps import lines_to_draw, without_tied_ends
 
 TITLE = "Ranks under reweighting"
 
@@ -30,16 +31,15 @@ def panel(
 ) -> None:
     if reason := Facts.of(reweighting).skipped:
         return style.explain_skip(ax, letter + TITLE, reason)
-    marked = crossings[crossings["marked"]]
-    pair = [*system_names(marked, "_a"), *system_names(marked, "_b")]
+    pair = marked_pair(crossings)
     p_now = ReweightingFacts.of(reweighting).p_now
-    lines = leading(without_tied_ends(reweighting), "p", p_now, most, pair)
+    lines = lines_to_draw(without_tied_ends(reweighting), "p", p_now, most, pair)
     total = reweighting["position"].max()
     bump(ax, lines, "p", palette, total=total, both_ends=not letter, bold=pair)
     ax.set_xlim(0, 1)
     ax.axvline(p_now, color=INK, linewidth=0.7, linestyle=":", zorder=0)
     if pair:
-        _mark(ax, lines[lines["name"].isin(pair)], marked["p_star"].iloc[0])
+        _mark(ax, lines[lines["name"].isin(pair)], crossings["p_star"][crossings["marked"]].iloc[0])
     focus = label(reweighting["focus"].iloc[0])
     notes = [f"Dotted: the benchmark's own weight, {p_now:.2g}."]
     if leak is not None:
@@ -92,7 +92,7 @@ def draw_fragility(
     leaderboard: pd.DataFrame, tipping_points: pd.DataFrame, noise_flips: pd.DataFrame
 ) -> Figure:
     leader = system_names(leaderboard).iloc[0]
-    leads = tipping_points[system_names(tipping_points, "_a") == leader]
+    leads = leads_of(leader, tipping_points)
     facts = TippingFacts.of(tipping_points)
     shown = leads.head(MOST_ROWS).reset_index(drop=True)
     names = system_names(shown, "_b")
@@ -104,8 +104,7 @@ def draw_fragility(
         _threshold(axes[1], shown["shift"], "Weight moved that erases it", "share of all weight")
         style.legend_below(figure)
     if not noise_flips.empty:
-        own = noise_flips[system_names(noise_flips, "_a") == leader]
-        critical = names.map(own["eta_critical"].groupby(system_names(own, "_b")).first())
+        critical = critical_noise(noise_flips, leader, names)
         _threshold(axes[-1], critical, "Label noise with a 5% risk", "flip rate η")
     return figure
 

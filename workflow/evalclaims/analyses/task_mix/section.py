@@ -5,6 +5,7 @@ import pandas as pd
 
 from evalclaims.analyses.task_mix import charts
 from evalclaims.analyses.task_mix.facts import TippingFacts
+from evalclaims.analyses.task_mix.shown import leads_of
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.report.columns import Column
@@ -52,7 +53,7 @@ def sections(tables: Tables) -> list[Section]:
         reason = Facts.of(sweep).skipped or "Reweighting needs a second `model`."
         return [Section(TITLE, "ranking", skipped=reason)]
     leader = system_names(tables["leaderboard"]).iloc[0]
-    leads = points[system_names(points, "_a") == leader].dropna(subset=["gap", "shift"])
+    leads = leads_of(leader, points).dropna(subset=["gap", "shift"])
     finding, threat = _weakest(leads, TippingFacts.of(points).tolerance, Notation.of(tables))
     text = [
         "A score is a weighted mean over tasks, and the weights are a choice. A lead that rests on "

@@ -43,7 +43,7 @@ def bump(
     both_ends: bool,
     bold: Collection[str] = (),
 ) -> None:
-    """Draw the rows of `leading`. Labels are tick labels, which cannot overlap or be cut off."""
+    """Draw the rows of `lines_to_draw`. Names are tick labels, so none overlaps or is cut off."""
     few_steps = lines[x].nunique() <= 15
     lines = lines.assign(height=lines["place"] if few_steps else _eased(lines, x))
     crowd, is_bold = lines["crowd"], lines["name"].isin(bold)
