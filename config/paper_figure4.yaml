@@ -5,7 +5,7 @@
 #   snakemake --cores 2 results/matscibench/figures/pipeline_images.png \
 #     --configfile config/paper_figure4.yaml
 #
-# Put qa.csv and images/ in data/matscibench: see docs/language-models.md.
+# Put qa.csv and images/ in data/matscibench: see docs/grading.md.
 
 llm:
   max_calls: 30000
