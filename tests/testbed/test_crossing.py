@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from evalclaims.analyses.replicates.charts import replicates
 from evalclaims.config.load import load_config
 from evalclaims.sources.testbed.classifiers import predict, train
 from evalclaims.sources.testbed.crossing import pair_crossing, seed_crossings
@@ -37,6 +38,21 @@ def test_a_crossing_has_a_direction(gaps, p_star, direction):
     assert found["direction"] == direction
 
 
+def test_the_report_counts_each_direction():
+    run = {"model": "A", "replicate": "0", "rank": 1, "method_rank": 1}
+    runs = pd.DataFrame([run]).assign(disagrees=False, disagreement=0.0)
+    crossings = pd.DataFrame(
+        pair_crossing(pd.Series(gaps), pd.Series(TASKS))
+        for gaps in [(0.3, -0.1), (0.1, -0.1), (-0.1, 0.3), (0.1, 0.1)]
+    ).assign(model_a="A", model_b="B")
+    (chart,) = replicates({"replicates": runs, "seed_crossings": crossings})
+    assert (
+        "In 2 of 4 runs the tuned pair crosses in the paper's direction: A leads" in chart.caption
+    )
+    assert "the other way in 1, and not at all in 1" in chart.caption
+    assert chart.panels[-1].marks[0].rows == [0, 0, 1]
+
+
 def test_most_retrained_runs_cross_in_the_papers_direction(defaults):
     testbed, leak, runs = defaults.testbed, tuned_leak(defaults), []
     pair = {name: testbed.classifiers[name] for name in testbed.leak.pair}
@@ -53,6 +69,8 @@ def test_most_retrained_runs_cross_in_the_papers_direction(defaults):
 def test_the_releases_config_gives_the_releases_data():
     """The leak and the checksum were computed by commit 37c1f3a, from its own config."""
     config = load_config(yaml.safe_load((STORED / "defaults.yaml").read_text()))
+    short = {"testbed": {"data": {"xor_share": 0.7, "mu": 1.0, "nuisance": 1.2}}}
+    assert load_config(short).testbed == config.testbed
     leak = tuned_leak(config)
     assert leak == 2.26806640625
     data = generate(config.testbed.data, leak, config.seed)
