@@ -99,7 +99,7 @@ def test_normalising_needs_the_number_of_choices():
 
 def test_the_report_gives_both_averages(tmp_path):
     asked = {"sources": ["G"], "targets": ["t"], "normalised": ["G"]}
-    audit(guessable().dropna(), transfer=asked).report(tmp_path / "report.html")
+    audit(guessable(), transfer=asked).report(tmp_path / "report.html")
     assert "It agrees with the plain average at τ" in (tmp_path / "report.html").read_text()
 
 

@@ -106,7 +106,8 @@ def _class_index(cells: Cells) -> tuple[list[np.ndarray], np.ndarray]:
 
 def _classes(cells: Cells, seen: np.ndarray) -> tuple[np.ndarray, str]:
     if "n_choices" in cells.items:
-        classes = cells.items["n_choices"].to_numpy(float)
+        stated = cells.items["n_choices"].to_numpy(float)
+        classes = np.where(np.isnan(stated), np.maximum(seen, 2), stated)
         bad = ~(classes >= 2) | (classes % 1 != 0)
         if bad.any():
             raise InputError(
@@ -114,7 +115,10 @@ def _classes(cells: Cells, seen: np.ndarray) -> tuple[np.ndarray, str]:
                 "Give every item a whole number of 2 or more",
                 place="column 'n_choices'",
             )
-        return classes.astype(int), "The number of classes is `n_choices`."
+        note = "The number of classes is `n_choices`."
+        if np.isnan(stated).any():
+            note += " Where that is missing, it is that of the task's labels, and at least 2."
+        return classes.astype(int), note
     if seen.any():
         classes = np.maximum(seen, 2)
         span = " to ".join(map(str, sorted({classes.min(), classes.max()})))

@@ -61,8 +61,8 @@ def leaderboard(
     --------
     >>> import evalclaims
     >>> board = evalclaims.leaderboard(evalclaims.read("examples/results.csv"))
-    >>> board.loc[0, ["model", "rank_low", "rank_high"]].tolist()
-    ['atlas-70b', 1, 1]
+    >>> print(*board.loc[0, ["model", "rank_low", "rank_high"]])
+    atlas-70b 1 1
     """
     sample = Sample.of(
         results,
