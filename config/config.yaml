@@ -126,6 +126,8 @@ transfer:
   targets: []
   # Empty: every task. A target is always left out of the source's average.
   sources: []
+  # Tasks or groups of a second average, rescaled so that guessing scores 0.
+  normalised: []
   # The pool: patterns of model names (empty: all), and limits on the `size` column.
   models: []
   min_size: null
@@ -136,7 +138,8 @@ ratings:
   # To rate a table of per-item scores, what decides each vote: `score`, or `nll` for the
   # probability given to the label. null: only `kind: votes` gets ratings.
   judge: null
-  # Scores this close tie. With a pass mark, only reaching it counts.
+  # Scores this close tie. With a pass mark, only reaching it counts. The mark is in your own
+  # units: if lower is better, a score passes at or below it.
   tie_margin: 0
   pass_mark: null
   # For `kind: votes`, what to hold equal: chars for the columns chars_a and chars_b, or side.
@@ -154,6 +157,9 @@ pipelines:
   # What the results do not record: {pipeline: {prompt:, shots:, tools:, decoding:, extraction:,
   # judge:}}, all as text. Write `tools: none` for a tool-free pipeline.
   cards: {}
+  # Separate scores, such as {knowledge: [tasks or groups], reasoning: [...]}. Tool use comes from
+  # the cards.
+  axes: {}
 
 # For `kind: llm`, which asks models and grades their replies. See docs/language-models.md.
 llm:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from evalclaims.computation import Computation
 from evalclaims.config.benchmark import Benchmark
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.atomic import write_text
-from evalclaims.errors import InputError, InputWarning, require_known
+from evalclaims.errors import InputError, require_known, warn_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -203,8 +202,7 @@ def audit(
         if name != benchmark.kind:
             return None
         table = read_benchmark(benchmark, workdir, frame, annotated=annotated)
-        for text in table.attrs["warnings"]:
-            warnings.warn(text, InputWarning, stacklevel=2)
+        warn_of(table.attrs["warnings"])
         return table
 
     return Audit(Computation(benchmark, load), workdir)

@@ -1,5 +1,7 @@
 """The one error for bad input, and the wording that messages share."""
 
+import inspect
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -31,6 +33,15 @@ class NotResultsError(InputError):
 
 class InputWarning(UserWarning):
     """The input was read, but something in it could make a number misleading."""
+
+
+def warn_of(texts: Iterable[str]) -> None:
+    """Raise an InputWarning for each, at the line that called into this package."""
+    depth, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("evalclaims."):
+        depth, frame = depth + 1, frame.f_back
+    for text in texts:
+        warnings.warn(text, InputWarning, stacklevel=depth)
 
 
 def printable(text: str) -> str:

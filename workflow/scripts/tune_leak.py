@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.runs.script import running
 from evalclaims.sources.testbed.leak import tune_leak
 from evalclaims.sources.testbed.settings import Classifier, Data, Leak

@@ -1,6 +1,5 @@
 """The table of verdicts."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,7 +16,7 @@ from evalclaims.claims.verdict import Judgement, judge, judge_top_two
 from evalclaims.config.benchmark import Ranking, Scoring
 from evalclaims.config.load import load_benchmark
 from evalclaims.data.facts import Facts, skipped
-from evalclaims.errors import InputWarning, require_known
+from evalclaims.errors import require_known, warn_of
 from evalclaims.evidence import Evidence
 from evalclaims.stats.units import plain
 from evalclaims.stats.weights import Weighting
@@ -94,8 +93,7 @@ def verdicts(
         require_known(key, _SETTINGS, "setting", "verdicts")
     given = {"claims": claims or [], "weighting": weighting, **settings}
     table = judge_claims(Evidence(load_benchmark(given, "verdicts"), lambda: results))
-    for text in Facts.of(table).warnings:
-        warnings.warn(text, InputWarning, stacklevel=2)
+    warn_of(Facts.of(table).warnings)
     return table
 
 

@@ -1,6 +1,5 @@
 """Read files or a DataFrame into the results table."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import pandas as pd
 from evalclaims.config.strict import validated
 from evalclaims.data.codes import stack
 from evalclaims.data.store import stored_attrs
-from evalclaims.errors import InputError, InputWarning, NotResultsError, listing
+from evalclaims.errors import InputError, NotResultsError, listing, warn_of
 from evalclaims.sources.annotations import Annotations
 from evalclaims.sources.answers import scored
 from evalclaims.sources.direction import orient
@@ -99,8 +98,7 @@ def read(
         source = validated(Source, {**options, "path": source_paths(path)}, "read")
         sheets = [Annotations.read(annotations, [source])]
         results = read_sources([source], annotations=sheets, keep_questions=keep_questions)
-    for text in results.attrs["warnings"]:
-        warnings.warn(text, InputWarning, stacklevel=2)
+    warn_of(results.attrs["warnings"])
     return results.assign(**{n: _text(results[n]) for n in results.select_dtypes("category")})
 
 

@@ -1,7 +1,6 @@
 """Read pairwise votes: Arena-style or left and right, as single votes or as counts."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -13,7 +12,7 @@ import pandas as pd
 from evalclaims.config.strict import validated
 from evalclaims.data.metric_names import plain
 from evalclaims.data.votes import CLUSTERS, LABELS, Votes, measure_names
-from evalclaims.errors import InputError, InputWarning, in_file, listing
+from evalclaims.errors import InputError, in_file, listing, warn_of
 from evalclaims.sources.checks import warn_of_similar_names
 from evalclaims.sources.notes import Notes, keep_earlier_notes
 from evalclaims.sources.options import ReadOptions, Source, VoteOptions, VoteSource
@@ -77,8 +76,7 @@ def read_votes(path: Paths | pd.DataFrame, **options: Any) -> pd.DataFrame:
     else:
         source = validated(VoteSource, {**options, "path": source_paths(path)}, "read_votes")
         votes = read_vote_sources([source])
-    for text in votes.attrs["warnings"]:
-        warnings.warn(text, InputWarning, stacklevel=2)
+    warn_of(votes.attrs["warnings"])
     return votes
 
 

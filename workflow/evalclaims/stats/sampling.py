@@ -1,6 +1,5 @@
 """The sample: weighted scores on their scale, and what is taken to be random about them."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -15,7 +14,7 @@ from evalclaims.data.facts import JUDGE_ONLY
 from evalclaims.data.matrix import Scores, score_matrix
 from evalclaims.data.schema import CODINGS
 from evalclaims.data.statistic import Statistic
-from evalclaims.errors import InputWarning
+from evalclaims.errors import warn_of
 from evalclaims.stats import estimates, intervals
 from evalclaims.stats.chance import above_chance_scores
 from evalclaims.stats.classification import method_for, scale_for
@@ -73,10 +72,10 @@ class Sample:
         scores = score_matrix(results, split, None if as_scored else wanted)
         if as_scored and wanted:
             text = f"This is about the mean of `score`, and not about {wanted.text}."
-            warnings.warn(text, InputWarning, stacklevel=3)
+            warn_of([text])
         sample = cls(scores, task_mix(scores, weighting), scale_of(scores), **settings)
         if as_scored and scores.labels:
-            warnings.warn(JUDGE_ONLY, InputWarning, stacklevel=3)
+            warn_of([JUDGE_ONLY])
         sample = (sample if as_scored else sample.corrected()).weighted()
         return sample.above_chance() if above_chance else sample
 

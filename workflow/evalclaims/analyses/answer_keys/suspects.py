@@ -1,7 +1,5 @@
 """Items in the order in which to check their answer keys."""
 
-import warnings
-
 import pandas as pd
 
 from evalclaims.analyses.answer_keys.votes import DIGITS, count_votes
@@ -10,7 +8,7 @@ from evalclaims.data.facts import Facts, skipped
 from evalclaims.data.item_texts import item_questions, item_texts
 from evalclaims.data.matrix import from_cells
 from evalclaims.data.table import present
-from evalclaims.errors import InputError, InputWarning
+from evalclaims.errors import InputError, warn_of
 from evalclaims.stats.scale import Scale, scale_of
 
 COLUMNS = (
@@ -64,8 +62,7 @@ def suspect_items(results: pd.DataFrame, *, split: str | None = None) -> pd.Data
     if reason := Facts.of(table).skipped:
         cause, remedy = reason.removesuffix(".").split(". ")
         raise InputError(cause[0].lower() + cause[1:], remedy)
-    for text in Facts.of(table).warnings:
-        warnings.warn(text, InputWarning, stacklevel=2)
+    warn_of(Facts.of(table).warnings)
     return table.reset_index(drop=True)
 
 

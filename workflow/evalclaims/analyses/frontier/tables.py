@@ -1,7 +1,5 @@
 """The frontier of score against cost, and each model's gaps to the leader."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
@@ -15,7 +13,7 @@ from evalclaims.data.cells import locate
 from evalclaims.data.facts import Facts
 from evalclaims.data.matrix import from_cells
 from evalclaims.data.statistic import Statistic
-from evalclaims.errors import InputWarning, listing
+from evalclaims.errors import listing, warn_of
 from evalclaims.stats.sample_words import sample_warnings, sampled_over
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.standings import Standings
@@ -85,8 +83,7 @@ def frontier(
     sample = Sample.of(scores, weighting, confidence=confidence, min_coverage=min_coverage)
     costs = Costs.of(cells, cost, weighting, sample)
     table = frontier_table(Standings(sample), costs, cost, stated.margin)
-    for text in Facts.of(table).warnings:
-        warnings.warn(text, InputWarning, stacklevel=2)
+    warn_of(Facts.of(table).warnings)
     return table
 
 

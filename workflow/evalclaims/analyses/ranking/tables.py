@@ -1,11 +1,9 @@
 """The leaderboard and its pairs, straight from a results table."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
-from evalclaims.errors import InputWarning
+from evalclaims.errors import warn_of
 from evalclaims.stats.sample_words import sample_warnings
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.standings import Standings
@@ -127,6 +125,5 @@ def compare(
 
 def _standings(sample: Sample) -> Standings:
     # A caller in Python may never look at a table's `attrs`.
-    for text in sample_warnings(sample):
-        warnings.warn(text, InputWarning, stacklevel=3)
+    warn_of(sample_warnings(sample))
     return Standings(sample)

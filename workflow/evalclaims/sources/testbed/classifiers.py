@@ -86,12 +86,13 @@ def predict(classifiers: pd.DataFrame, data: pd.DataFrame, threads: int = 1) -> 
     def rows(name: str, family: str, pickled: bytes) -> pd.DataFrame:
         estimator = pickle.loads(pickled)
         if hasattr(estimator, "predict_proba"):
-            probability = estimator.predict_proba(x)[:, 1]
+            prediction, probability = estimator.predict(x), estimator.predict_proba(x)[:, 1]
         else:
-            # Uncalibrated, which is enough: the NLL only breaks ties.
-            probability = expit(estimator.decision_function(x))
+            # One pass gives both. It is uncalibrated, which is enough: the NLL only breaks ties.
+            margin = estimator.decision_function(x)
+            prediction, probability = estimator.classes_[(margin > 0).astype(int)], expit(margin)
         return data[["item"]].assign(
-            model=name, family=family, prediction=estimator.predict(x), probability=probability
+            model=name, family=family, prediction=prediction, probability=probability
         )
 
     each = classifiers[["name", "family", "estimator"]].itertuples(index=False)
