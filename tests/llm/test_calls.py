@@ -1,5 +1,6 @@
 """From prompts to grades, against a scripted server."""
 
+import asyncio
 import json
 
 import numpy as np
@@ -8,12 +9,14 @@ import pytest
 from evalclaims import InputError
 from evalclaims.config.load import load_config
 from evalclaims.sources.llm.answers import extract_answers
+from evalclaims.sources.llm.client import Client
 from evalclaims.sources.llm.generate import generate_replies
 from evalclaims.sources.llm.grading import grade_answers
 from evalclaims.sources.llm.items import load_items
 from evalclaims.sources.llm.judge import judge_formulas
 from evalclaims.sources.llm.prompts import build_prompts
 from evalclaims.sources.llm.results import outcome_table
+from evalclaims.sources.llm.trial import try_models
 from scripted import fails, last_text, says, scripted
 
 CHOICE = {"choices": ["w", "x", "y", "z"], "answer": "B"}
@@ -22,16 +25,18 @@ CHOICE = {"choices": ["w", "x", "y", "z"], "answer": "B"}
 @pytest.fixture
 def graded(tmp_path, monkeypatch):
     monkeypatch.setenv("INSPECT_CACHE_DIR", "")  # restored afterwards
+    monkeypatch.setenv("OPENROUTER_API_KEY", "sk-not-a-real-key")
+    monkeypatch.setattr("inspect_ai.model._retry._sleep", lambda _: asyncio.sleep(0))
 
-    def run(model, items, **changes):
+    def run(model, items, trial=False, **changes):
         (file := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, items)))
         given = {"items": {"path": str(file)}, "models": {"m": model}, "judge": model}
-        llm, cache = (
-            load_config({"llm": {"calls": {"retries": 0}, **given, **changes}}).llm,
-            tmp_path,
-        )
+        llm = load_config({"llm": {"calls": {"retries": 0}, **given, **changes}}).llm
+        cache = tmp_path
         items = load_items(llm.items, True, 0)
         prompts = build_prompts(items, llm.pipelines(), {"original": "{question}"}, "Use Python.")
+        if trial:
+            try_models(prompts, items, llm.models, llm.judge, llm.judge_prompt, llm.calls, cache)
         replies = generate_replies(
             prompts, items, "m", llm.models["m"], llm.calls, llm.sandbox, cache
         )
@@ -86,6 +91,92 @@ def test_a_failed_call_is_null_hides_the_key_and_alone_is_made_again(graded, mon
         broken.clear()
         assert graded(model, asked("fine", "500", "400"))["score"].tolist() == [1, 1, 1]
         assert len(requests) == 5
+
+
+def routed(model):
+    """The scripted server, called through Inspect's provider for OpenRouter."""
+    return model | {"id": "openrouter/maker/model"}
+
+
+@pytest.mark.parametrize("provider", [routed, dict])
+def test_a_failure_in_mid_reply_is_null_retried_and_never_cached(graded, provider):
+    failures = {"fine": 0, "once": 1, "twice": 2}
+
+    def script(request):
+        failures[question := last_text(request).split()[0]] -= 1
+        return says("Answer: A", "error") if failures[question] >= 0 else says("B")
+
+    with scripted(script) as (model, requests):
+        grades = graded(provider(model), asked(*failures), calls={"retries": 1})
+        np.testing.assert_equal(grades["score"].to_numpy(), [1, 1, np.nan])
+        assert "failed in mid-reply" in grades["error"][2]
+        assert len(requests) == 5
+        assert graded(provider(model), asked(*failures))["score"].tolist() == [1, 1, 1]
+        assert len(requests) == 6
+
+
+def test_a_fragment_that_the_release_cached_is_asked_again_once(graded, monkeypatch):
+    replies = {"fine": says("B"), "cut": says("Well", "length"), "broken": says("A", "error")}
+    with scripted(lambda request: replies[last_text(request).split()[0]]) as (model, requests):
+        with monkeypatch.context() as release:
+            release.setattr(Client, "_send_and_check", lambda self, **call: self._send(**call))
+            release.setattr(Client, "_may_be_a_fragment", lambda *_: False)
+            assert graded(routed(model), asked(*replies))["score"].tolist() == [1, 0, 0]
+        assert graded(routed(model), asked(*replies))["score"].isna().tolist() == [0, 0, 1]
+        replies["broken"] = says("B")
+        for _ in range(2):
+            assert graded(routed(model), asked(*replies))["score"].tolist() == [1, 0, 1]
+    assert [last_text(request).split()[0] for request in requests[3:]] == ["broken"] * 2
+
+
+def test_a_reply_without_a_finish_reason_counts_and_is_paid_once(graded):
+    with scripted(lambda _: says("B", None)) as (model, requests):
+        for _ in range(2):
+            assert graded(routed(model), asked("Q"))["score"].tolist() == [1]
+    assert len(requests) == 1
+
+
+def test_a_withdrawn_judge_is_found_after_one_call_and_a_cached_rerun_makes_none(graded):
+    withdrawn = {"judge"}
+
+    def script(request):
+        if request["model"] in withdrawn:
+            return fails(404, "No endpoints found")
+        return says("YES" if request["model"] == "judge" else "\\boxed{2x}")
+
+    with scripted(script) as (model, requests):
+
+        def run(*questions):
+            requests.clear()
+            items = asked(*questions, type="formula", answer="x + x")
+            return graded(model, items, True, judge=model | {"id": "openai-api/scripted/judge"})
+
+        with pytest.raises(InputError, match=r"No endpoints.*name another in `llm.judge`"):
+            run(*"abc")
+        assert [request["model"] for request in requests] == ["model", "judge"]
+        withdrawn.clear()
+        assert run(*"abc")["score"].tolist() == [1, 1, 1]
+        assert len(requests) == 2 + 1 + 3  # the other replies, the judge's trial and its verdicts
+        withdrawn.add("judge")
+        assert (run(*"abc")["score"].tolist(), requests) == ([1, 1, 1], [])
+        with pytest.raises(InputError, match="No endpoints"):
+            run(*"abcde")
+        assert len(requests) == 2
+
+
+def test_a_withdrawn_model_is_found_before_the_others_are_paid_for(graded):
+    with scripted(lambda r: fails(404) if r["model"] == "gone" else says("B")) as (model, requests):
+        models = {"m": model, "gone": model | {"id": "openai-api/scripted/gone"}}
+        with pytest.raises(InputError, match=r"scripted/gone.*name another in `llm.models`"):
+            graded(model, asked(*"abcdef"), True, models=models)
+    assert [request["model"] for request in requests] == ["model", "gone", "gone", "gone"]
+
+
+@pytest.mark.parametrize("refusal", [fails(400), says("", "content_filter")])
+def test_one_refused_prompt_does_not_fail_the_trial(graded, refusal):
+    with scripted(lambda r: refusal if last_text(r).startswith("bad") else says("B")) as (model, _):
+        for _ in range(2):
+            assert graded(model, asked("bad", "good"), True)["score"].isna().tolist() == [1, 0]
 
 
 def test_an_outage_stops_the_run_early(graded):

@@ -1,5 +1,7 @@
+import re
 import shutil
 import threading
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -57,19 +59,14 @@ def test_the_papers_experiments_plan(tmp_path):
     ):
         (tmp_path / "data" / file).parent.mkdir(parents=True)
         (tmp_path / "data" / file).touch()
-    assert checkout.planned(**ready("paper_pipelines")).count("generate_replies") == 4
-    planned = checkout.planned(**ready("paper_transfer"))
-    assert (planned.count("run_harness"), planned.count("measure_transfer")) == (30, 1)
+    both = ready("paper_pipelines")
+    both["benchmarks"] += ready("paper_transfer")["benchmarks"]
+    output = checkout.run("--dry-run", **both)
+    planned = Counter(re.findall(r"^rule (\w+):", output, re.MULTILINE))
+    assert "results/paper_transfer/transfer.parquet" in output
+    assert (planned["try_models"], planned["generate_replies"]) == (4, 4)
+    assert (planned["check_harness"], planned["run_harness"]) == (1, 30)
     assert load_config(ready("llm_slices")).names("llm") == ["mmlu_slice", "scemqa_slice"]
-
-
-@pytest.mark.models
-def test_the_transfer_papers_tasks_are_the_harnesses():
-    from lm_eval.tasks import TaskManager
-
-    tasks = ready("paper_transfer")["benchmarks"][0]["harness"]["tasks"]
-    assert len(tasks) == 6 + 17
-    assert set(tasks) <= set(TaskManager().all_tasks)
 
 
 @pytest.mark.models

@@ -1,10 +1,33 @@
 # Tasks that are scored by log-likelihood, through lm-evaluation-harness.
 
 
+rule check_harness:
+    """Load the code of each model and task, before any of them runs."""
+    input:
+        tasks=source_files,
+        code=code("check_harness"),
+    output:
+        "results/{name}/checked.parquet",
+    log:
+        "results/{name}/logs/check_harness.log",
+    wildcard_constraints:
+        name=one_of(CONFIG.names("harness")),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(4000, minutes=30),
+    params:
+        seed=CONFIG.seed,
+        local_harness=lambda wildcards: CONFIG.benchmark(wildcards.name).harness.model_dump(),
+    script:
+        "../scripts/check_harness.py"
+
+
 rule run_harness:
     """Run the harness for one model."""
     input:
         tasks=source_files,
+        checked=ancient("results/{name}/checked.parquet"),
         code=code("run_harness"),
     output:
         directory("results/{name}/harness/{key}"),

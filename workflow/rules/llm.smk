@@ -1,4 +1,4 @@
-# From items to a results table, by asking language models. Only two rules call one.
+# From items to a results table, by asking language models. Only three rules call one.
 
 
 rule load_items:
@@ -76,12 +76,40 @@ rule plan_calls:
         "../scripts/plan_calls.py"
 
 
+rule try_models:
+    """Try each model and the judge with one call."""
+    input:
+        prompts="results/{name}/prompts.parquet",
+        questions="results/{name}/items.parquet",
+        plan="results/{name}/calls.parquet",
+        code=code("try_models"),
+    output:
+        "results/{name}/trial.parquet",
+    log:
+        "results/{name}/logs/try_models.log",
+    wildcard_constraints:
+        name=one_of(CONFIG.names("llm")),
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(4000, minutes=120),
+    params:
+        seed=CONFIG.seed,
+        models=models_of,
+        judge=setting("llm", "judge"),
+        judge_prompt=setting("llm", "judge_prompt"),
+        calls=setting("llm", "calls"),
+        local_cache=CACHE,
+    script:
+        "../scripts/try_models.py"
+
+
 rule generate_replies:
     """Ask one model every prompt."""
     input:
         prompts="results/{name}/prompts.parquet",
         questions="results/{name}/items.parquet",
-        plan=ancient("results/{name}/calls.parquet"),
+        trial=ancient("results/{name}/trial.parquet"),
         code=code("generate_replies"),
     output:
         "results/{name}/replies/{key}.parquet",

@@ -66,5 +66,7 @@ def llm_without_path(wildcards):
 
 def harness_settings(wildcards):
     """With this model alone, so that adding another reruns nothing."""
-    own = {model_name(wildcards): model_settings(wildcards)}
-    return CONFIG.benchmark(wildcards.name).harness.model_dump() | {"models": own}
+    name, harness = model_name(wildcards), CONFIG.benchmark(wildcards.name).harness
+    trusted = [name] if name in harness.trust_remote_code else []
+    own = {"models": {name: harness.models[name]}, "trust_remote_code": trusted}
+    return harness.model_dump() | own

@@ -5,13 +5,13 @@ import hashlib
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from evalclaims.data.atomic import write_text
 from evalclaims.errors import needs_extra
-from evalclaims.sources.llm.client import CallError, Client
+from evalclaims.sources.llm.client import CallError, Client, Request
 from evalclaims.sources.llm.prompts import KEY
 from evalclaims.sources.llm.sandbox import require_sandbox, run_python
 from evalclaims.sources.llm.secrets import without_keys
@@ -40,6 +40,26 @@ MOST_RUNS = 5  # for one message
 _FENCED = re.compile(r"```(?:python3?|py)[ \t]*\n(.*?)```", re.DOTALL | re.IGNORECASE)
 
 
+class Question(NamedTuple):
+    prompt: str
+    images: tuple[str, ...]
+    tools: bool
+
+    def request(self) -> Request:
+        """The call that opens the conversation."""
+        parts: list[Any] = [ContentImage(image=uri) for uri in self.images]
+        content = [*parts, ContentText(text=self.prompt)] if parts else self.prompt
+        return [ChatMessageUser(content=content)], [PYTHON] if self.tools else []
+
+
+def questions_of(prompts: pd.DataFrame, items: pd.DataFrame) -> list[Question]:
+    images = items.set_index(["task", "item"])["images"].to_dict()
+    return [
+        Question(row.prompt, tuple(images[row.task, row.item]) if row.images else (), row.tools)
+        for row in prompts.itertuples()
+    ]
+
+
 def generate_replies(
     prompts: pd.DataFrame,
     items: pd.DataFrame,
@@ -52,21 +72,13 @@ def generate_replies(
     """A row per prompt. A call that failed has an `error` and no `reply`."""
     if prompts["tools"].any():
         require_sandbox(limits)
-    client, images = (
-        Client(model, calls, cache),
-        items.set_index(["task", "item"])["images"].to_dict(),
-    )
-    started: dict[tuple, asyncio.Task] = {}
-
-    async def reply(row: Any) -> dict[str, Any]:
-        shown = tuple(images[row.task, row.item]) if row.images else ()
-        # A text-only item is the same request with images on and off, and is asked once.
-        if (request := (row.prompt, shown, row.tools)) not in started:
-            talk = _converse(client, row.prompt, shown, limits if row.tools else None, cache)
-            started[request] = asyncio.create_task(talk)
-        return await started[request]
-
-    found = pd.DataFrame(client.each(reply, list(prompts.itertuples())))
+    client = Client(model, calls, cache, "llm.models")
+    questions = questions_of(prompts, items)
+    # A text-only item is the same question with images on and off, and is asked once.
+    distinct = list(dict.fromkeys(questions))
+    replies = client.each(lambda question: _converse(client, question, limits, cache), distinct)
+    by_question = dict(zip(distinct, replies, strict=True))
+    found = pd.DataFrame([by_question[question] for question in questions])
     table = prompts[KEY].join(found.astype(dict.fromkeys(("reply", "error", "transcript"), "str")))
     table.insert(0, "model", name)
     if failed := table["error"].notna().sum():
@@ -78,22 +90,21 @@ def generate_replies(
 
 
 async def _converse(
-    client: Client, prompt: str, images: tuple[str, ...], limits: Sandbox | None, cache: Path
+    client: Client, question: Question, limits: Sandbox, cache: Path
 ) -> dict[str, Any]:
-    parts: list[Any] = [*(ContentImage(image=uri) for uri in images), ContentText(text=prompt)]
-    messages: list[ChatMessage] = [ChatMessageUser(content=parts if images else prompt)]
+    messages, tools = question.request()
     result: dict[str, Any] = {"reply": None, "error": None, "cut": False, "tool_runs": 0}
     try:
-        for left in range(limits.rounds if limits else 0, -1, -1):
-            output = await client.ask(messages, [PYTHON] if limits else [])
+        for left in range(limits.rounds if tools else 0, -1, -1):
+            output = await client.ask(messages, tools)
             messages.append(output.message)
-            results = await _tool_results(output.message, limits, cache) if limits and left else []
+            results = await _tool_results(output.message, limits, cache) if left else []
             if not results:
                 break
             messages += results
             result["tool_runs"] += len(results)
         # Code that was not run, for lack of rounds, is no answer.
-        text = _FENCED.sub("", output.completion) if limits else output.completion
+        text = _FENCED.sub("", output.completion) if tools else output.completion
         unfinished = text != output.completion or bool(output.message.tool_calls)
         result |= {"reply": without_keys(text), "cut": client.was_cut(output) or unfinished}
     except CallError as error:
@@ -103,7 +114,7 @@ async def _converse(
         | {"calls": [call.arguments for call in getattr(turn, "tool_calls", None) or ()]}
         for turn in messages[1:]
     ]
-    return result | {"transcript": without_keys(json.dumps(turns)) if limits else None}
+    return result | {"transcript": without_keys(json.dumps(turns)) if tools else None}
 
 
 async def _tool_results(

@@ -6,13 +6,18 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from evalclaims.errors import InputError, needs_extra
+from evalclaims.errors import InputError
 from evalclaims.sources.llm.secrets import without_keys
 from evalclaims.sources.llm.settings import Harness
+
+
+def model_arguments(settings: Harness, name: str) -> dict[str, Any]:
+    # Not the harness's own flag, which would trust the code of data sets too.
+    trust = {"trust_remote_code": True} if name in settings.trust_remote_code else {}
+    return settings.models[name] | trust
 
 
 def harness_command(
@@ -42,12 +47,10 @@ def harness_command(
 
 def run_harness(settings: Harness, name: str, out: Path, cache: Path, seed: int, log: Path) -> None:
     """`out` appears only once the harness has finished."""
-    with needs_extra("local"):
-        import_module("lm_eval")
     scratch, last = out.with_name(f".{out.name}.part"), ""
     shutil.rmtree(scratch, ignore_errors=True)
     (cache / "harness").mkdir(parents=True, exist_ok=True)
-    command = harness_command(settings, settings.models[name], scratch, cache, seed)
+    command = harness_command(settings, model_arguments(settings, name), scratch, cache, seed)
     with (
         log.open("a", encoding="utf-8", buffering=1) as file,
         subprocess.Popen(

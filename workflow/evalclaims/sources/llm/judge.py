@@ -24,6 +24,11 @@ def verdict_of(reply: str) -> float:
     return float(found[found.lastindex or 0].lower() == "yes") if found else np.nan
 
 
+def judge_question(template: str, item: Any, answer: str) -> str:
+    reference = f"{item.answer} {item.unit}".strip()
+    return filled(template, {"question": item.question, "reference": reference, "answer": answer})
+
+
 def judge_formulas(
     answers: pd.DataFrame,
     items: pd.DataFrame,
@@ -35,17 +40,7 @@ def judge_formulas(
     """A row per formula answer. `same` is null if the judge failed or gave no verdict."""
     formulas = items.loc[items["type"] == "formula", ["task", "item", "question", "answer", "unit"]]
     rows = answers.dropna(subset="prediction").merge(formulas)
-    prompts = [
-        filled(
-            template,
-            {
-                "question": r.question,
-                "reference": f"{r.answer} {r.unit}".strip(),
-                "answer": r.prediction,
-            },
-        )
-        for r in rows.itertuples()
-    ]
+    prompts = [judge_question(template, row, row.prediction) for row in rows.itertuples()]
     said = _replies([*dict.fromkeys(prompts)], judge, calls, cache) if prompts and judge else {}
     table = rows[KEY].assign(
         same=np.array([said[prompt][0] for prompt in prompts], float),
@@ -54,7 +49,8 @@ def judge_formulas(
     if unjudged := table["same"].isna().sum():
         table.attrs["warnings"] = [
             f"The judge gave no verdict on {unjudged:,} answers, which score null. "
-            "See `judge_reply`, and adjust `judge_prompt`."
+            "See `judge_reply`. If calls failed, add --forcerun judge_formulas; otherwise adjust "
+            "`judge_prompt`."
         ]
     return table
 
@@ -67,7 +63,7 @@ def _replies(
     from evalclaims.sources.llm.client import Client  # isort: skip
     from inspect_ai.model import ChatMessageUser
 
-    client = Client(judge, calls, cache)
+    client = Client(judge, calls, cache, "llm.judge")
 
     async def ask(prompt: Any) -> tuple[float, str]:
         try:

@@ -26,3 +26,9 @@ def without_keys(text: str) -> str:
         if SECRET.search(name) and len(value) >= 8:
             text = text.replace(value, f"<{name}>")
     return text.encode("utf-8", "replace").decode()
+
+
+def described(error: BaseException) -> str:
+    """A library's error as part of one of our messages."""
+    text = re.sub(r"\[/?(?:bold|blue)\]", "", f"{type(error).__name__}: {error}")
+    return " ".join(without_keys(text).split())[:300].rstrip(".")

@@ -1,0 +1,14 @@
+"""Load the code of each model and task."""
+
+from typing import Any
+
+from evalclaims.runs.script import running
+from evalclaims.sources.llm.settings import Harness
+
+snakemake: Any
+
+with running(snakemake) as save:
+    # Inside, so that a missing extra gets its plain message.
+    from evalclaims.sources.llm.harness_check import check_harness
+
+    save(check_harness(Harness(**snakemake.params.local_harness)))

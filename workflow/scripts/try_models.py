@@ -1,0 +1,27 @@
+"""Try each model and the judge with one call."""
+
+from pathlib import Path
+from typing import Any
+
+from evalclaims.data.store import read_table
+from evalclaims.runs.script import running
+from evalclaims.sources.llm.settings import Calls, Model
+
+snakemake: Any
+
+with running(snakemake) as save:
+    # Inside, so that a missing extra gets its plain message.
+    from evalclaims.sources.llm.trial import try_models
+
+    params, inputs = snakemake.params, snakemake.input
+    save(
+        try_models(
+            read_table(inputs.prompts),
+            read_table(inputs.questions),
+            {name: Model(**model) for name, model in params.models.items()},
+            params.judge and Model(**params.judge),
+            params.judge_prompt,
+            Calls(**params.calls),
+            Path(params.local_cache),
+        )
+    )
