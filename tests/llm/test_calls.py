@@ -26,7 +26,9 @@ CHOICE = {"choices": ["w", "x", "y", "z"], "answer": "B"}
 def graded(tmp_path, monkeypatch):
     monkeypatch.setenv("INSPECT_CACHE_DIR", "")  # restored afterwards
     monkeypatch.setenv("OPENROUTER_API_KEY", "sk-not-a-real-key")
+    # Inspect waits seconds before a retry, and draws each error's traceback for a log we lack.
     monkeypatch.setattr("inspect_ai.model._retry._sleep", lambda _: asyncio.sleep(0))
+    monkeypatch.setattr("inspect_ai.model._model.format_traceback", lambda *_: ("", ""))
 
     def run(model, items, trial=False, **changes):
         (file := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, items)))
@@ -42,7 +44,7 @@ def graded(tmp_path, monkeypatch):
         )
         answers = extract_answers(replies, items, llm.extraction)
         judged = judge_formulas(answers, items, llm.judge, llm.judge_prompt, llm.calls, cache)
-        grades = grade_answers(answers, items, judged, llm.tolerance)
+        grades = grade_answers(answers, items, judged, llm.tolerance, llm.rounding)
         return grades.join(replies[["reply", "transcript"]])
 
     return run
@@ -218,7 +220,7 @@ def test_the_tool_loop_returns_errors_and_output_and_is_paid_once(graded, sandbo
 
     with scripted(script) as (model, requests):
         for _ in range(2):
-            row = graded(model, asked("Q", answer=41.5), tools=[True]).iloc[0]
+            row = graded(model, asked("Q", answer=41.5), tools=[True], tolerance=0.05).iloc[0]
             assert (row.score, row.tool_runs, len(requests)) == (1, 2, 3)
     assert "NameError" in row.transcript
 

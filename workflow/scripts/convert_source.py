@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.runs.script import running
 from evalclaims.sources.published import converters
 

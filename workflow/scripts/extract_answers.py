@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.data.store import read_table
 from evalclaims.runs.script import running
 from evalclaims.sources.llm.answers import extract_answers

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.runs.script import running
 from evalclaims.sources.llm.items import load_items
 from evalclaims.sources.llm.settings import Items

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+import evalclaims.runs.short_process  # noqa: F401
 from evalclaims.analyses.reported.intervals import LABEL, reported_correlations
 from evalclaims.runs.script import running
 

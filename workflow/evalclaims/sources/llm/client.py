@@ -99,7 +99,7 @@ class Client:
         return result
 
     def _may_be_a_fragment(self, output: ModelOutput) -> bool:
-        """Version 0.1.0 cached OpenRouter's "error" unchecked, and Inspect calls it "unknown"."""
+        """The first release cached OpenRouter's "error", which Inspect stores as "unknown"."""
         host = urlsplit(self.model.api.base_url or "").hostname
         return (
             (self.name.startswith("openrouter/") or host == "openrouter.ai")

@@ -38,13 +38,12 @@ def results_table(
     )
     results = grades[[*KEY, "score", "prediction"]].merge(about.dropna(axis=1, how="all"))
     results = results.merge(factors)
-    failed = int(results["score"].isna().sum())
+    warnings = list(items.attrs["warnings"])
+    if failed := int(results["score"].isna().sum()):
+        warnings.append(f"{failed:,} of {len(results):,} scores are null, as a call failed.")
     results.attrs = {
         "notes": items.attrs["notes"],
-        "warnings": [
-            *items.attrs["warnings"],
-            *[f"{failed:,} of {len(results):,} scores are null, as a call failed."] * bool(failed),
-        ],
+        "warnings": warnings,
         "inputs": items.attrs["inputs"],
         "counts": counts(results),
         "cards": {p.name: _card(p, prompts, settings) for p in settings.pipelines()},
@@ -54,10 +53,8 @@ def results_table(
 
 
 def _card(pipeline: Pipeline, prompts: pd.DataFrame, settings: Llm) -> dict[str, str]:
-    tasks, limits = (
-        prompts[prompts["pipeline"] == pipeline.name].drop_duplicates("task"),
-        settings.sandbox,
-    )
+    tasks = prompts[prompts["pipeline"] == pipeline.name].drop_duplicates("task")
+    limits = settings.sandbox
     shots = [f"{row.task}: {', '.join(row.shots)}" for row in tasks.itertuples() if len(row.shots)]
     tools = (
         f"Python in a sandbox: {limits.rounds} rounds, each of {limits.seconds:g} s, "
@@ -70,10 +67,16 @@ def _card(pipeline: Pipeline, prompts: pd.DataFrame, settings: Llm) -> dict[str,
         "shots": "\n".join(shots) or "none",
         "tools": tools if pipeline.tools else "none",
         "decoding": f"temperature 0, at most {settings.calls.max_tokens} tokens",
-        "extraction": f"{_EXTRACTION[settings.extraction]}; "
-        f"numbers within {100 * settings.tolerance:g}%",
+        "extraction": f"{_EXTRACTION[settings.extraction]}; numbers {_number_rule(settings)}",
         "judge": judge or "none",
     }
+
+
+def _number_rule(settings: Llm) -> str:
+    rule = f"within {100 * settings.tolerance:g}%" if settings.tolerance else "exactly equal"
+    if settings.rounding:
+        return f"{rule}, or equal after rounding where the true value is no integer"
+    return rule
 
 
 def outcome_table(grades: pd.DataFrame) -> pd.DataFrame:
