@@ -71,9 +71,11 @@ def test_a_model_written_for_another_transformers_is_named(check, own_model):
 
 
 @pytest.mark.models
-def test_the_code_of_each_of_the_transfer_papers_tasks_loads(check):
+def test_the_code_of_each_of_the_transfer_papers_tasks_loads(check, monkeypatch):
+    monkeypatch.setattr("nltk.download", lambda _: True)  # IFEval fetches a tokenizer on import
     config = yaml.safe_load((ROOT / "config/paper_transfer.yaml").read_text())
     named = config["benchmarks"][0]["harness"]["tasks"]
+    assert len(named) == 6 + 17
     loaded = check.load_tasks(named, None)
     assert sum(task.startswith(("agieval", "inverse_scaling")) for task in loaded) == 17
     assert sum(task.startswith("leaderboard_math") for task in loaded) == 7

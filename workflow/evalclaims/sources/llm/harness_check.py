@@ -17,7 +17,7 @@ with needs_extra("local"):
 
 
 def check_harness(settings: Harness) -> pd.DataFrame:
-    """A row per model and task whose code loads. It fetches no weights and no data."""
+    """A row per model and task whose code loads. It fetches no weights and no data sets."""
     models = check_models(settings)
     tasks = load_tasks(settings.tasks, settings.include_path)
     rows = [("model", name) for name in models] + [("task", name) for name in tasks]
