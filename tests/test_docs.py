@@ -1,5 +1,7 @@
 """The manual's links lead somewhere, and its examples print what they show."""
 
+import doctest
+import inspect
 import io
 import re
 import shlex
@@ -11,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from markdown_it import MarkdownIt
 
+import evalclaims
 from checkout import ROOT
 from evalclaims.cli import main
 
@@ -18,6 +21,14 @@ PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted(ROOT.glob("docs/
 # Named one by one, since the commands of other pages may call a model or download files.
 TASKS = ("audit", "gate", "judges", "tables", "plan", "answer-keys", "cost", "statistics")
 TASK_PAGES = [ROOT / "README.md", *(ROOT / f"docs/{name}.md" for name in TASKS)]
+FUNCTIONS = [name for name in evalclaims.__all__ if inspect.isfunction(getattr(evalclaims, name))]
+
+
+@pytest.fixture
+def workdir(tmp_path, monkeypatch):
+    """Like a clone, so that what the examples write stays out of the real one."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
 
 
 def name_of(page):
@@ -99,9 +110,7 @@ def test_a_changed_number_or_order_is_noticed():
 
 
 @pytest.mark.parametrize("page", TASK_PAGES, ids=name_of)
-def test_commands_print_what_the_page_shows(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
+def test_commands_print_what_the_page_shows(page, workdir):
     for block in tokens(page):
         if block.info == "python":
             exec(block.content, {})
@@ -110,3 +119,19 @@ def test_commands_print_what_the_page_shows(page, tmp_path, monkeypatch):
                 command, _, shown = step.partition("\n")
                 printed = output_of(command, shown)
                 assert shows(printed, shown), f"{command} printed:\n{printed}"
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_public_functions_have_numpydoc_sections(name):
+    docstring = inspect.getdoc(getattr(evalclaims, name)) or ""
+    sections = re.findall(r"^(\w+)\n-{3,}$", docstring, flags=re.MULTILINE)
+    assert {"Parameters", "Returns", "Examples"} - set(sections) == set()
+    assert ">>> " in docstring
+
+
+@pytest.mark.parametrize("name", evalclaims.__all__)
+def test_examples_in_docstrings_run(name, workdir):
+    runner = doctest.DocTestRunner(verbose=False)
+    # No globals: an example must work when a reader pastes it.
+    for examples in doctest.DocTestFinder().find(getattr(evalclaims, name), globs={}):
+        assert runner.run(examples).failed == 0
