@@ -224,6 +224,7 @@ harness:
   chat_template: false
   batch_size: 8
   device: cpu
+  trust_remote_code: [] # the models that may run code from their own repository
 
 # For `snakemake calibration`: simulations of each scenario.
 calibration:

@@ -41,7 +41,7 @@ benchmarks:
         o4-mini: {id: openrouter/openai/o4-mini}
       tools: [false, true]
       # The paper's judge, Gemini 2.0 Flash, has left OpenRouter, so a later one stands in.
-      judge: {id: openrouter/google/gemini-2.5-flash}
+      judge: {id: openrouter/google/gemini-3.5-flash-lite}
       calls: {max_tokens: 16000} # reasoning counts against it
     pipelines:
       axes: {reasoning: "*"}

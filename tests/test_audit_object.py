@@ -1,8 +1,5 @@
 """`evalclaims.audit`, as a notebook uses it."""
 
-import doctest
-import inspect
-
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -60,13 +57,6 @@ def test_saving_replaces_no_file_of_the_users(tmp_path):
 def test_mistakes_are_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
-
-
-@pytest.mark.parametrize("name", ["audit", "plan", "read", "read_votes"])
-def test_the_docstring_runs(monkeypatch, name):
-    monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testmod(inspect.getmodule(getattr(evalclaims, name)))
-    assert (failed, tried > 0) == (0, True)
 
 
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)

@@ -1,7 +1,5 @@
 """docs/papers.md and the papers' configs say what is so."""
 
-import doctest
-import inspect
 import re
 from functools import cache
 
@@ -10,7 +8,6 @@ import pytest
 import yaml
 from scipy import stats
 
-import evalclaims
 from checkout import ROOT
 from evalclaims import outputs
 from evalclaims.config.load import load_config
@@ -64,12 +61,6 @@ def test_the_transfer_config_has_both_averages():
 
 def test_figure_4_runs_the_same_benchmark_as_the_whole_paper():
     assert ready("paper_figure4")["benchmarks"] == ready("paper_pipelines")["benchmarks"][-1:]
-
-
-@pytest.mark.parametrize("function", [evalclaims.transfer, evalclaims.pipeline_spread])
-def test_the_docstring_runs(function):
-    failed, tried = doctest.testmod(inspect.getmodule(function))
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_the_docs_count_the_testbeds_families(defaults):

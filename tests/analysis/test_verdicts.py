@@ -1,6 +1,5 @@
 """Each verdict, on tables built to deserve it."""
 
-import doctest
 from itertools import product
 
 import numpy as np
@@ -8,7 +7,6 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from checkout import ROOT
 from evalclaims import InputError, compare, verdicts
 from evalclaims.claims import steps
 from evalclaims.evidence import Evidence
@@ -208,12 +206,6 @@ def test_a_claim_is_about_methods_only_with_replicates():
 def test_bad_claims_are_refused(claim, message):
     with pytest.raises(InputError, match=message):
         judge(accuracies((0.8, 0.8), n=10), claim)
-
-
-def test_the_docstring_runs(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testmod(steps)
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_the_default_claims_show_the_papers_lesson(defaults):

@@ -83,13 +83,14 @@ def test_the_heatmap_shows_each_correlation_of_the_table():
     assert sorted(shown) == pytest.approx(sorted(expected), abs=0.005)
 
 
-@pytest.mark.parametrize(("p_star", "tallest"), [([0.3, 0.3, 2], 2), ([np.nan, np.nan], 0)])
-def test_the_histogram_of_crossings_has_its_own_height(p_star, tallest):
+@pytest.mark.parametrize("p_star", [[0.3, 0.3, 2], [np.nan, np.nan]])
+def test_the_panel_of_crossings_has_a_row_for_each_run(p_star):
     runs = audit_for("replicates").table("replicates")
+    directions = ["first to second" if p < 1 else "no crossing" for p in p_star]
     with paper_style():
-        figure = draw_replicates(runs, pd.DataFrame({"p_star": p_star}))
-    assert tallest <= figure.axes[2].get_ylim()[1] < tallest + 2
-    assert "runs" in {text.get_text() for text in figure.findobj(Text)}
+        figure = draw_replicates(runs, pd.DataFrame({"p_star": p_star, "direction": directions}))
+    assert figure.axes[2].get_ylim() == (len(p_star) - 0.5, -0.5)
+    assert "training runs" in {text.get_text() for text in figure.findobj(Text)}
 
 
 def test_a_figure_drawn_twice_has_the_same_bytes():

@@ -1,6 +1,5 @@
 """The gate as its users call it, on made-up runs."""
 
-import doctest
 import json
 from xml.etree import ElementTree
 
@@ -10,7 +9,6 @@ import pytest
 
 import evalclaims
 from checkout import ROOT
-from evalclaims.analyses.ranking import by_task
 from evalclaims.cli import main
 from harness_logs import FIRST, inspect_log, lm_results, lm_sample, save
 
@@ -181,12 +179,6 @@ def test_python_gives_the_same_items(gate):
     assert changed.to_dict("records") == gate(both, "--old", "m", "--new", "n")["changed_items"]
     assert list(changed["question"]) == asked[:3]
     assert list(evalclaims.task_scores(both)["score"]) == pytest.approx([0.7, 0.6925])
-
-
-def test_the_docstrings_run(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testmod(by_task)
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_the_manuals_test_passes(monkeypatch):

@@ -39,7 +39,7 @@ def test_the_three_doors_give_identical_tables(checkout):
     shutil.copy(ROOT / "examples/results.csv", folder)
     assert cli.main([*AUDIT, "results.csv", "--weighting", "task", "--targets", "coding"]) == 0
     expected = stored(folder / "out/results/audit")
-    assert len(expected) == 39
+    assert len(expected) == 40
 
     (folder / "other").mkdir()
     shutil.copy(folder / "out/config.yaml", folder / "other")

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.xdist_group("public")
 TARGETS = [
     *(f"{name}/transfer.parquet" for name in ("open_llm", "imagenet")),
     *(f"harmony_{name}/transfer.parquet" for name in ("direct", "trained")),
-    *("swebench/results.parquet", "mmlu_redux/report.html", "llmfao/report.html"),
+    *("swebench/results.parquet", "mmlu_redux/contamination.parquet", "llmfao/report.html"),
     *("terminalbench/pipeline_spread.parquet", "multi_prompt/pipeline_spread.parquet"),
 ]
 

@@ -21,7 +21,7 @@ COLUMNS = (
     "models",
     "basis",
 )
-# docs/answer-keys.md has the measurements behind these three.
+# docs/calibration.md has the measurements behind these three.
 FEWEST_MODELS, ENOUGH_MODELS = 3, 8
 TASK_WEIGHT = 0.2  # wrong keys cluster in some tasks
 

@@ -67,7 +67,7 @@ def frontier(
         `dominated_by` lists the models shown to score better and cost no more. `shortfall_high`
         is the most by which the model may trail the best, `no_worse` says that this is within
         the margin, and `cheapest_no_worse` marks the cheapest such model. `attrs["notes"]` says
-        how the costs were read. docs/cost.md has the other columns.
+        how the costs were read. docs/outputs.md has the other columns.
 
     Examples
     --------
