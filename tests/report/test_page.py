@@ -217,9 +217,6 @@ def test_the_default_target_draws_figures_for_snakemakes_own_report(report, tmp_
     source = str(report.parents[3] / "in.parquet")
     checkout = Checkout(tmp_path, {"benchmarks": [{"name": "odd", "path": source}]})
     assert "render_figure" not in checkout.planned("results/index.html")
-    # One process makes the tables, which saves a job for each. test_doors.py runs those jobs.
-    checkout.evalclaims("audit", source, "--name", "odd", "--out", "made", "--no-figures")
-    shutil.copytree(tmp_path / "made/results", tmp_path / "results", dirs_exist_ok=True)
     assert "missing from font" not in checkout.run()
     assert (tmp_path / "results/odd/figures/leaderboard.pdf").exists()
     assert checkout.planned() == []
