@@ -14,7 +14,7 @@ from evalclaims.analyses.task_mix.reweighting import reweighting_sweep
 from evalclaims.claims.steps import judge_claims
 from evalclaims.stats.contrasts import Contrasts, TaskGaps
 from evalclaims.stats.estimates import sampled
-from evalclaims.stats.kernels.pairs import pair_estimates
+from evalclaims.stats.kernels.pairs import sampled_pairs
 from evalclaims.stats.sampling import Sample
 from tables import classified, evidence_of, long
 
@@ -98,7 +98,7 @@ def test_ragged_pairs_by_matrix_products_match_one_by_one(weighting, bounded):
     table = long(dict(enumerate(values)), task=np.repeat([*"abcd"], [1, 3, 16, 40]))
     sample, (a, b) = Sample.of(table, weighting), np.triu_indices(14, 1)
     slow = sampled(sample.scores.values[a] - sample.scores.values[b], sample.design)[0]
-    for name, found in vars(pair_estimates(sample, a, b)).items():
+    for name, found in vars(sampled_pairs(sample.scores.values, sample.design, a, b)).items():
         if not (bounded and name == "third"):
             np.testing.assert_allclose(found, getattr(slow, name), atol=1e-11, err_msg=name)
 

@@ -250,3 +250,11 @@ def test_a_claim_does_not_hold_without_a_task_that_has_no_value():
     results.loc[results["task"] == 1, "label"] = 0
     found = evalclaims.verdicts(results, [{"better": "a", "than": "b"}], "task", statistic="f1")
     assert found["verdict"][0] == "unresolved" and "positive label" in found["sentence"][0]
+
+
+@pytest.mark.parametrize("analysis", ["transfer", "tipping_points", "flaw_bias"])
+def test_a_function_that_takes_the_mean_says_so_if_the_source_names_a_statistic(analysis):
+    results = classifiers()
+    results.attrs["statistic"] = "f1"
+    with pytest.warns(InputWarning, match="about the mean of `score`, and not about F1"):
+        getattr(evalclaims, analysis)(results)

@@ -109,7 +109,7 @@ def test_the_first_screen_counts_the_models_left_out(tmp_path, visit):
     table = pd.DataFrame({"model": [f"it's, {i}" for i in range(30)], "task": "t", "score": 0.5})
     audit = evalclaims.audit(table, models=["it's, 0", "it's, 1"])
     page = visit(audit.report(tmp_path / "report.html"))
-    assert "28 models of the input were left out" in page.inner_text("header")
+    assert "Left out 28 of 30 models" in page.inner_text("header")
     assert page.get_by_role("link", name="All reports").count() == 0
 
 

@@ -56,6 +56,12 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(quoted[:most]) + rest
 
 
+def joined(phrases: Iterable[str], word: str = "and") -> str:
+    """As in a sentence: "a, b and c"."""
+    every = list(phrases)
+    return f" {word} ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+
+
 def abridged(phrases: Sequence[str], most: int, separator: str = "; ") -> str:
     """The first few phrases as they are, and a count of the rest."""
     rest = [f"and {len(phrases) - most} more"] if len(phrases) > most else []

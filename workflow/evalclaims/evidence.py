@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.config.benchmark import Benchmark
-from evalclaims.data.answers import with_score
-from evalclaims.data.cells import Cells, locate
-from evalclaims.data.matrix import Scores, from_cells, score_matrix
+from evalclaims.data.cells import Cells
+from evalclaims.data.matrix import Scores, cells_for, from_cells, score_matrix
 from evalclaims.data.statistic import Statistic
 from evalclaims.data.table import has_split, numbers, present
 from evalclaims.stats.label_flips import LabelFlips, label_flips_of
@@ -34,7 +33,7 @@ class Evidence:
 
     @cached_property
     def cells(self) -> Cells:
-        return locate(with_score(self.results, self.statistic), self.settings.scoring.split)
+        return cells_for(self.results, self.settings.scoring.split, self.statistic)
 
     @cached_property
     def statistic(self) -> Statistic | None:
@@ -71,16 +70,18 @@ class Evidence:
     @cached_property
     def sample(self) -> Sample:
         """The scores that are ranked: corrected, and above chance if the settings ask for that."""
-        return self._ranked(self.corrected) if self.corrected.linear else self.as_scored
+        if not self.corrected.linear:
+            return self.as_scored
+        return self.as_ranked(self.with_confidence(self.corrected.weighted()))
 
     @cached_property
     def as_scored(self) -> Sample:
         """Like `sample`, for an analysis that cannot use human labels."""
-        return self._ranked(self.all_items)
+        return self.as_ranked(self.raw_sample)
 
-    def _ranked(self, sample: Sample) -> Sample:
-        weighted = self.with_confidence(sample.weighted())
-        return weighted.above_chance() if self.settings.ranking.above_chance else weighted
+    def as_ranked(self, sample: Sample) -> Sample:
+        """Above chance, if the settings ask for that."""
+        return sample.above_chance() if self.settings.ranking.above_chance else sample
 
     @cached_property
     def units(self) -> Units:

@@ -170,7 +170,6 @@ def _from_results(
     tail: float,
     item_cost: float,
 ) -> tuple[Pilot, Units, dict[str, Any]]:
-    cells = locate(results, split)
     sample = Sample.of(results, weighting, split, as_scored=True)
     scores, rows = sample.scores, _two_models(sample, models)
     if scores.runs or sample.random is Random.TASKS:
@@ -186,7 +185,9 @@ def _from_results(
     if "cluster" in scores.items:
         row["items_per_cluster"] = len(scores.items) / len(np.unique(scores.cluster_of))
     if scores.averaged and scores.has_items:
-        row |= _repeats(cells, weighting, rows, pair.estimate.variance[0], item_cost)
+        row |= _repeats(
+            locate(results, split), weighting, rows, pair.estimate.variance[0], item_cost
+        )
     return pilot, units, row
 
 

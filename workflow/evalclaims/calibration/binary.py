@@ -15,7 +15,7 @@ from evalclaims.calibration.truths import (
     marks,
     matrix,
 )
-from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.contrasts import PAIR, Contrasts
 from evalclaims.stats.sampling import Sample
 
 
@@ -58,7 +58,7 @@ def one_sided(rng: Generator, count: int) -> dict[str, Outcome]:
     cluster, truth = np.repeat(np.arange(count), 20), np.array([0.97, 0.85])
     normals = rng.normal(size=(2, count))[:, cluster] + rng.normal(size=(2, len(cluster)))
     sample = Sample.of(matrix(marks(truth, normals / np.sqrt(2)), {"cluster": cluster}))
-    gaps, gap = Contrasts.of(sample, np.array([0]), np.array([1])), truth[0] - truth[1]
+    gaps, gap = Contrasts.of(sample, *PAIR), truth[0] - truth[1]
     low, high = gaps.interval(2 * (1 - NOMINAL))
     return {
         "gap's lower limit": Outcome(low <= gap, warned=gaps.too_few),

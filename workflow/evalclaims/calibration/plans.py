@@ -10,7 +10,7 @@ from evalclaims.calibration.tally import NOMINAL, Outcome, Scenario
 from evalclaims.calibration.truths import latent, marks, matrix
 from evalclaims.data.matrix import Scores
 from evalclaims.planning import plan
-from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.contrasts import PAIR, Contrasts
 from evalclaims.stats.power import Goal, Pilot
 from evalclaims.stats.sampling import Sample
 
@@ -34,7 +34,7 @@ class Design:
 
     def pair(self, rng: Generator, items: int) -> Contrasts:
         sample = Sample.of(self._scores(rng, items), "task", confidence=NOMINAL)
-        return Contrasts.of(sample, np.array([0]), np.array([1]))
+        return Contrasts.of(sample, *PAIR)
 
     def _scores(self, rng: Generator, items: int) -> Scores:
         columns = {"task": np.searchsorted(np.cumsum(self.shares), np.arange(items) / items)}
@@ -74,7 +74,7 @@ def from_rates(rng: Generator, design: Design, discordant: float) -> dict[str, O
     shares = [(discordant + design.gap) / 2, (discordant - design.gap) / 2, 1 - discordant]
     won_lost_tied = np.array([[1.0, 0], [0, 1], [1, 1]])
     values = rng.choice(won_lost_tied, _planned(design, discordant), p=shares).T
-    pair = Contrasts.of(Sample.of(matrix(values.copy())), np.array([0]), np.array([1]))
+    pair = Contrasts.of(Sample.of(matrix(values.copy())), *PAIR)
     return _succeeds(pair, design.gap, design.goal)
 
 

@@ -9,11 +9,10 @@ import numpy as np
 from scipy import special
 
 from evalclaims.analyses.pipelines.effects import averaged
-from evalclaims.stats.contrasts import Contrasts, TaskGaps
+from evalclaims.stats.contrasts import PAIR, Contrasts, TaskGaps
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.scale import Bounds
 
-PAIR = np.array([0]), np.array([1])
 # Limits lose their precision in tails smaller than this.
 SMALLEST_TAIL = 1e-12
 # The size of a task whose score is assumed and not measured, so that it adds no error.
@@ -175,12 +174,8 @@ class Contrast:
     def flipped(self, share: float) -> Self:
         """As expected once a share of the labels is flipped."""
         assert self.after_flip is not None
-        scores, moved = self.sample.scores, share * self.after_flip
-        runs = [
-            replace(r, values=(1 - share) * r.values + moved[:, r.columns]) for r in scores.runs
-        ]
-        values = (1 - share) * scores.values + moved
-        scores = replace(scores, values=values, runs=tuple(runs), binary=False)
+        moved = share * self.after_flip
+        scores = self.sample.scores.mapped(lambda x, at: (1 - share) * x + moved[:, at])
         return replace(self, sample=replace(self.sample, scores=scores))
 
     def filled(self, sign: int) -> Self:

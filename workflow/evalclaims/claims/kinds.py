@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evalclaims.analyses.pipelines.effects import swing_of_mean
 from evalclaims.claims.contrast import Contrast, known_ends
 from evalclaims.claims.regions import Side, sides_of
 from evalclaims.claims.systems import (
@@ -179,8 +180,7 @@ def _pipelines(claim: Claim, scope: Scope, side: Side, place: str) -> Contrast:
     if not rows:
         blank = replace(mean.sample.scores, values=np.full_like(mean.sample.scores.values, np.nan))
         return replace(mean, names=names, sample=replace(mean.sample, scores=blank), rows=())
-    # An item on which all models swing together is as unlikely as their mean is steady.
-    swing = len(counted) ** -0.5 if scores.has_items else 1
+    swing = swing_of_mean(scores, len(counted))
     return replace(mean, names=names, swing=swing, variants=tuple(each) if len(each) > 1 else ())
 
 

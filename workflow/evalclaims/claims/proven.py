@@ -10,9 +10,9 @@ from evalclaims.claims import task_mix
 from evalclaims.claims.checks import FLAGGED, FLIPS, LEAK, MIX, Outcome, after_leak
 from evalclaims.claims.contrast import Contrast, Slack, Tails, largest
 from evalclaims.claims.verdict import Judgement
+from evalclaims.stats.intervals import POWER
 from evalclaims.stats.sampling import Random
 
-POWER = 0.8
 # At this factor one task can outweigh all the others, so a claim that survives it survives any.
 ANY_MIX = 1e4
 # Beyond this, most labels would be wrong.
@@ -74,10 +74,11 @@ def _search(
     return largest(passes, 0, tolerance, steps)
 
 
-def _rounded_down(level: float, digits: int = 3) -> float:
+def _rounded_down(level: float) -> float:
+    """To three significant digits."""
     if level <= 0:
         return 0.0
-    decimals = digits - 1 - floor(log10(level))
+    decimals = 2 - floor(log10(level))
     return floor(level * 10**decimals + 1e-9) / 10**decimals
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from evalclaims.analyses.task_mix.tipping import crossfit_gaps
-from evalclaims.claims.contrast import PAIR, Contrast, Slack, Tails
+from evalclaims.claims.contrast import Contrast, Slack, Tails
+from evalclaims.stats.contrasts import PAIR
 from evalclaims.stats.sampling import Random
 
 

@@ -1,6 +1,6 @@
 """A claim and its verdict in plain words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +18,7 @@ from evalclaims.claims.checks import (
 )
 from evalclaims.claims.verdict import Judgement
 from evalclaims.config.claim import Claim
+from evalclaims.errors import joined
 from evalclaims.stats.sampling import Random
 from evalclaims.stats.units import Units, percent, plain
 
@@ -253,7 +254,3 @@ def _tolerance(name: str, judgement: Judgement) -> str:
 
 def _amount(name: str, level: float) -> str:
     return f"{plain(level)} times" if name == MIX else percent(level)
-
-
-def joined(parts: Sequence[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

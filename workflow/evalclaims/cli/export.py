@@ -33,8 +33,8 @@ def run(arguments: argparse.Namespace) -> int:
     from evalclaims.report.export import FORMATS
 
     out, table = arguments.out, read_table(arguments.table)
-    if table.attrs.get("skipped"):
-        raise InputError("the analysis was skipped", table.attrs["skipped"][:-1], arguments.table)
+    if reason := table.attrs.get("skipped"):
+        raise InputError("the analysis was skipped", reason.removesuffix("."), arguments.table)
     if out and out.suffix == ".parquet":
         raise InputError(
             "an export is not Parquet", "End its name in .csv, .json, .md or .tex", out

@@ -48,13 +48,6 @@ def class_names(answers: pd.Index) -> pd.Index:
     return pd.Index(text.mask(whole, number[whole].astype("int64").astype("str")))
 
 
-def with_score(results: pd.DataFrame, statistic: Statistic | None) -> pd.DataFrame:
-    """Labels and answers need no `score` beside them. It then only says which rows have a label."""
-    if statistic is None or statistic.is_mean or "score" in results or "label" not in results:
-        return results
-    return results.assign(score=np.where(results["label"].isna(), np.nan, 0))
-
-
 def answers_of(cells: Cells, statistic: Statistic) -> tuple[Answers, Statistic, list[str]]:
     """Also the statistic with its positive class, and what the user should know."""
     rows, warnings = cells.rows, []

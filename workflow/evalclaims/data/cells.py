@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data import table
-from evalclaims.data.arrays import blocks
+from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.codes import encode, encode_column
 from evalclaims.data.doubts import check_unread
 from evalclaims.data.schema import CODINGS, NUMBERS
@@ -105,7 +105,7 @@ def mean_by(codes: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
     known = ~np.isnan(values)
     count = np.bincount(codes[known], minlength=size)
     total = np.bincount(codes[known], values[known], minlength=size)
-    return np.divide(total, count, out=np.full(size, np.nan), where=count > 0)
+    return divide(total, count)
 
 
 def locate(results: pd.DataFrame, split: str | None = None) -> Cells:
@@ -151,8 +151,9 @@ def constant_of(
     said = pd.concat(part.dropna().drop_duplicates() for part in parts).drop_duplicates()
     owner_of, (codes, levels) = said["owner"].to_numpy(), pd.factorize(said["value"])
     if column not in NUMBERS:
+        # A `flaw` of False, which equals 0, marks a sound item.
         blank = [level == "" or (column == "flaw" and level == 0) for level in levels]
-        if any(blank):  # False equals 0
+        if any(blank):
             codes = np.where(np.array(blank)[codes], -1, codes)
         levels = pd.Index(levels).astype(object).astype("str")
     given = codes >= 0

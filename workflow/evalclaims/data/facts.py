@@ -51,6 +51,8 @@ class IntervalFacts(WeightedFacts):
 
     confidence: float
     sampled: str  # what the intervals take to be random
+    over_tasks: bool = False  # that is the tasks, as nothing is known of their items
+    unpaired: bool = False  # each task's error is stated, so a gap cannot pair the items
     scale: str | None = None  # why the scale was taken as it is
     full_marks: float | None = None  # 1 if scores are shares, and 100 if they are percentages
     estimated: str | None = None  # completes "the scores are ...", unless they are plain means

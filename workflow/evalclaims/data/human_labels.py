@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from evalclaims.data import table
-from evalclaims.data.cells import Cells
-from evalclaims.data.schema import CODINGS
+from evalclaims.data.cells import Cells, marks_of
 from evalclaims.errors import InputError
 
 
@@ -52,7 +51,7 @@ def human_labels_of(cells: Cells, judge: np.ndarray) -> HumanLabels | None:
     score = table.numbers(rows, "score").astype(float)
     human = np.where(np.isnan(score), np.nan, human)
     given = human[~np.isnan(human)]
-    binary = any(np.isin(given, marks).all() for marks in CODINGS)
+    binary = marks_of(given, lower_is_better=False) is not None
     if cells.marks and (
         given.min(initial=0) < cells.marks[0] or given.max(initial=0) > cells.marks[1]
     ):

@@ -1,5 +1,6 @@
 """The results table as a system-by-item matrix, the form in which analyses compute."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data import table
-from evalclaims.data.answers import Answers, answers_of, imbalance_warnings, with_score
+from evalclaims.data.answers import Answers, answers_of, imbalance_warnings
 from evalclaims.data.arrays import task_means
 from evalclaims.data.cells import Cells, locate, mean_by
 from evalclaims.data.codes import encode_column
@@ -123,6 +124,19 @@ class Scores:
         group = first["group"].fillna(first["task"]) if "group" in first else first["task"]
         return pd.DataFrame({"task": first["task"], "group": group})
 
+    def centred(self, values: np.ndarray) -> np.ndarray:
+        """Any (rows, items) values less their task's mean; 0 where they are missing."""
+        return np.nan_to_num(values - task_means(values, self.starts)[0][:, self.task_of])
+
+    def cluster_squares(self, values: np.ndarray) -> np.ndarray:
+        """For each row of (rows, items) values, the sum of its clusters' squared totals."""
+        return np.array([(np.bincount(self.cluster_of, row) ** 2).sum() for row in values])
+
+    def mapped(self, change: Callable[[np.ndarray, np.ndarray | slice], np.ndarray]) -> Self:
+        """With `change(values, their columns)` for the values, also for each training run's."""
+        runs = tuple(replace(run, values=change(run.values, run.columns)) for run in self.runs)
+        return replace(self, values=change(self.values, slice(None)), runs=runs, binary=False)
+
     def pair_keys(self, a: np.ndarray, b: np.ndarray) -> pd.DataFrame:
         """The columns model_a and model_b, with their pipelines where there are any."""
         sides = [self.keys.iloc[at].add_suffix(end) for at, end in ((a, "_a"), (b, "_b"))]
@@ -150,6 +164,13 @@ class Scores:
 def _picked(chosen: np.ndarray | None) -> np.ndarray | slice:
     """A slice for everything, which copies nothing."""
     return slice(None) if chosen is None or (chosen.dtype == bool and chosen.all()) else chosen
+
+
+def cells_for(results: pd.DataFrame, split: str | None, statistic: Statistic | None) -> Cells:
+    """Labels and answers need no `score` beside them. It then only says which rows have a label."""
+    if statistic and not statistic.is_mean and "score" not in results and "label" in results:
+        results = results.assign(score=np.where(results["label"].isna(), np.nan, 0))
+    return locate(results, split)
 
 
 def from_cells(cells: Cells, statistic: Statistic | None = None) -> Scores:
@@ -232,4 +253,4 @@ def score_matrix(
         systems, items, values, marks = wide_parts(results)
         table.select_split(systems, split)  # refuses a split, since there is none
         return Scores(systems, items, values, marks is not None, marks=marks or CODINGS[0])
-    return from_cells(locate(with_score(results, statistic), split), statistic)
+    return from_cells(cells_for(results, split, statistic), statistic)

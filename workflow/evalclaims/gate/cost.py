@@ -12,7 +12,7 @@ from evalclaims.data.schema import KEY
 from evalclaims.data.table import numbers, present
 from evalclaims.errors import InputError
 from evalclaims.gate.runs import NEW, OLD, on_old_items
-from evalclaims.stats.contrasts import Contrasts
+from evalclaims.stats.contrasts import PAIR, Contrasts
 from evalclaims.stats.intervals import alpha_of
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.scale import Scale
@@ -164,11 +164,9 @@ def excess(sample: Sample, ratio: float) -> Contrasts:
     Costs are skewed, so a sample tends to lack the dearest items. Ending the scale at the largest
     cost seen makes the interval allow for one more item on which the runs differ by that much.
     """
-    scores, factors = sample.scores, np.array([[1], [ratio]])
-    runs = tuple(replace(run, values=run.values * factors) for run in scores.runs)
-    scores = replace(scores, values=scores.values * factors, runs=runs)
+    scores = sample.scores.mapped(lambda costs, _: costs * [[1], [ratio]])
     scale = Scale((0, float(scores.values.max())), True, "up to the largest cost seen")
-    return Contrasts.of(replace(sample, scores=scores, scale=scale), np.array([0]), np.array([1]))
+    return Contrasts.of(replace(sample, scores=scores, scale=scale), *PAIR)
 
 
 def _ratio_interval(sample: Sample, ratio: float, alpha: float) -> tuple[float, float]:

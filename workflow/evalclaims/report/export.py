@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evalclaims.data.spreadsheets import defused
 from evalclaims.errors import printable
 from evalclaims.report.cells import cell_text, is_numeric
 
@@ -46,10 +47,6 @@ def _rows(
 
 
 def as_csv(table: pd.DataFrame, digits: int | None = None) -> str:
-    def defused(text: str) -> str:
-        # A spreadsheet would run such a cell as a formula.
-        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(_rows(table, digits, defused))
     return out.getvalue()

@@ -1,6 +1,5 @@
 """What a reader meets first: the verdicts, the answers, the main threat, and the input."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,9 +13,6 @@ MEANINGS = {
     "unresolved": "the data do not settle it",
     "contradicted": "the data show the opposite",
 }
-# The note of sources/selection.py, where it lists only the first few names.
-_SELECTION = re.compile(r"Left out, as not in `(\w+)`: (.*) and ([\d,]+) more\.", re.DOTALL)
-_QUOTED = re.compile(r"""(['"])(?:\\.|(?!\1).)*\1""")
 
 
 def verdicts(tables: Tables) -> list[dict[str, Any]]:
@@ -40,14 +36,5 @@ def most_threatening(sections: Sequence[Section]) -> Section | None:
 
 def input_caveats(record: Mapping[str, Any]) -> list[str]:
     """What was left out of the input, and each doubt about it."""
-    left_out = [_counted(note) for note in record["notes"] if note.startswith("Left out")]
+    left_out = [note for note in record["notes"] if note.startswith("Left out")]
     return [*left_out, *record["warnings"]]
-
-
-def _counted(note: str) -> str:
-    """A long list of names as their number. The provenance has the note in full."""
-    if not (match := _SELECTION.fullmatch(note)):
-        return note
-    noun, named, more = match.groups()
-    total = len(_QUOTED.findall(named)) + int(more.replace(",", ""))
-    return f"{total:,} {noun} of the input were left out, as the settings do not list them."

@@ -58,7 +58,7 @@ def report_html(
         name=name,
         has_index=has_index,
         record=record,
-        sizes=[count(n, noun[:-1]) for noun, n in record["counts"].items()],
+        sizes=[count(n, nouns.removesuffix("s")) for nouns, n in record["counts"].items()],
         caveats=first_screen.input_caveats(record),
         claims=first_screen.verdicts(tables),
         claim_facts=Facts.of(tables.get("claims", pd.DataFrame())),

@@ -1,5 +1,6 @@
 """What an analysis contributes to the report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,6 +9,7 @@ import pandas as pd
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables as Tables  # for the sections, which all take it
+from evalclaims.errors import joined
 from evalclaims.report.charts import Chart
 from evalclaims.report.columns import Glossary
 
@@ -45,14 +47,10 @@ class Section:
     cards: dict[str, dict[str, str]] = field(default_factory=dict)  # shown letter for letter
 
 
-def names(values: pd.Series, most: int = 4) -> str:
-    """A few names in a sentence."""
-    shown = list(values[:most])
-    if len(values) > most:
-        shown.append(f"{len(values) - most:,} more")
-    if len(shown) < 2:
-        return "".join(shown)
-    return f"{', '.join(shown[:-1])} and {shown[-1]}"
+def names(values: Iterable[str], most: int = 4) -> str:
+    """A few names in a sentence, and a count of the rest."""
+    every = list(values)
+    return joined([*every[:most], f"{len(every) - most:,} more"] if len(every) > most else every)
 
 
 def count(number: int, noun: str) -> str:

@@ -11,6 +11,7 @@ from evalclaims.declarations import Tables
 from evalclaims.errors import printable
 from evalclaims.report.direction import as_given
 from evalclaims.report.notation import decimals_for
+from evalclaims.report.section import count
 from evalclaims.stats.units import percent
 
 MOST_ROWS = 20
@@ -18,7 +19,7 @@ MOST_ROWS = 20
 
 def what_was_read(record: Mapping[str, Any]) -> str:
     counts = {"files": len(record["inputs"]), **record["counts"]}
-    sizes = [f"{n:,} {name[:-1] if n == 1 else name}" for name, n in counts.items()]
+    sizes = [count(n, nouns.removesuffix("s")) for nouns, n in counts.items()]
     lines = [
         f"Read {', '.join(sizes)}.",
         *(f"  {note}" for note in record["notes"]),

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.arrays import blocks
+from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.codes import combined, distinct, encode, encode_column
 from evalclaims.data.table import present, system_names
 from evalclaims.errors import abridged, listing
@@ -119,6 +119,4 @@ def unparsed_rates(rows: pd.DataFrame, system_of: np.ndarray) -> np.ndarray:
     counts = tally(asked)
     # A system that scores without any prediction comes from a source that does not record them.
     unrecorded = (tally(answered) == 0) & (tally(rows["score"].notna() & (rows["score"] != 0)) > 0)
-    known = ~unrecorded & (counts > 0)
-    unparsed = tally(asked & ~answered)
-    return np.divide(unparsed, counts, out=np.full(len(counts), np.nan), where=known)
+    return np.where(unrecorded, np.nan, divide(tally(asked & ~answered), counts))

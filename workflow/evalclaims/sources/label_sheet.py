@@ -1,28 +1,17 @@
 """Write a sheet for people to fill in, which comes back as `annotations`."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
 
 from evalclaims.data.atomic import write_text
 from evalclaims.data.schema import KEY
+from evalclaims.data.spreadsheets import guarded
 from evalclaims.errors import InputError, printable
 from evalclaims.sources.notes import Notes
 from evalclaims.sources.options import ReadOptions
 from evalclaims.sources.tables.cells import as_text
 from evalclaims.sources.tables.grids import read_grid
-
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet takes for a number, a date or a time. It keeps short whole numbers.
-_RETYPED = re.compile(rf"(?=.*\d)[\d\W]*({_MONTH}|e|[ap]m)?[\d\W]*", re.IGNORECASE)
-_KEPT = re.compile(r"0|[1-9]\d{0,10}")
-
-
-def guarded(text: str) -> str:
-    """With an apostrophe, if a spreadsheet would run it as a formula or rewrite it."""
-    rewritten = len(text) < 100 and _RETYPED.fullmatch(text) and not _KEPT.fullmatch(text)
-    return f"'{text}" if rewritten or text.lstrip().startswith(("=", "+", "-", "@", "'")) else text
 
 
 def _prose(text: str) -> str:

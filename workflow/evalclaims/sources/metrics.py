@@ -8,10 +8,10 @@ import pandas as pd
 from evalclaims.data.codes import encode
 from evalclaims.data.schema import USAGE
 from evalclaims.data.table import present, system_names
-from evalclaims.errors import InputError, abridged, listing, require_known, suggestion
+from evalclaims.errors import InputError, abridged, listing, suggestion
 from evalclaims.sources.default_metric import default_metric
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import ReadOptions, matching
+from evalclaims.sources.options import ReadOptions, matching, required_matches
 from evalclaims.sources.statistic import STATISTIC, run_value, statistics_of
 
 # Logs round the scores they state, some to four decimals.
@@ -69,8 +69,7 @@ def _describe(
             f"no task has the metric {first!r}", suggestion(first, every), place="metric"
         )
     for pattern in wanted if isinstance(wanted, dict) else ():
-        if not matching([pattern], by_task):
-            require_known(pattern, by_task, "task", "metric")
+        required_matches(pattern, by_task, "task", "metric")
     for name in used:
         tasks = [task for task, metric in chosen.items() if metric == name]
         notes.note(f"Metric: {name!r}" + (f" for {listing(tasks)}." if len(used) > 1 else "."))

@@ -147,3 +147,11 @@ def matching(patterns: Iterable[str], names: Iterable[str]) -> list[str]:
         for name in names
         if any(name == p or fnmatchcase(name, p.replace("[", "[[]")) for p in patterns)
     ]
+
+
+def required_matches(pattern: str, names: Iterable[str], kind: str, place: str) -> list[str]:
+    """The same for one pattern, which is refused if it matches nothing."""
+    known = list(names)
+    if not (found := matching([pattern], known)):
+        require_known(pattern, known, kind, place)
+    return found

@@ -7,9 +7,9 @@ from evalclaims.data.codes import encode
 from evalclaims.data.doubts import SCALE_CHOICE, in_fractions, off_scale, score_error
 from evalclaims.data.schema import SCORES
 from evalclaims.data.table import present
-from evalclaims.errors import listing, require_known
+from evalclaims.errors import listing
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import Scale, matching
+from evalclaims.sources.options import Scale, required_matches
 
 # What a stated scale divides each row's scores by, or that this goes by their size.
 DIVISOR, MIXED = "@divisor", "@mixed"
@@ -60,9 +60,7 @@ def rescaled_like_scores(values: np.ndarray, signed: np.ndarray, rows: pd.DataFr
 def _rows_of(rows: pd.DataFrame, pattern: str) -> np.ndarray:
     columns = present(rows, ("task", "model", "metric"))
     names = [name for column in columns for name in rows[column].dropna().unique()]
-    found = matching([pattern], names)
-    if not found:
-        require_known(pattern, names, "task, model or metric", "scale")
+    found = required_matches(pattern, names, "task, model or metric", "scale")
     return np.any([rows[column].isin(found) for column in columns], axis=0)
 
 

@@ -44,7 +44,8 @@ def selected(rows: pd.DataFrame, options: ReadOptions, notes: Notes) -> pd.DataF
             _check_direction(rows, names, keep, notes)
         if dropped := sorted(set(names) - set(keep)):
             if patterns:
-                notes.note(f"Left out, as not in `{column}s`: {listing(dropped)}.")
+                share = f"{len(dropped):,} of {len(names):,} {column}s"
+                notes.note(f"Left out {share}, as not in `{column}s`: {listing(dropped, 3)}.")
                 unchosen = notes.unchosen_models if column == "model" else notes.unchosen_tasks
                 unchosen.update(dropped)
             else:

@@ -32,12 +32,9 @@ def above_chance_scores(scores: Scores, scale: Scale) -> tuple[Scores, Scale]:
 
     errors = task_errors(scores, scale)
     scores = replace(
-        scores,
-        values=rescaled(scores.values, slice(None)),
-        runs=tuple(replace(run, values=rescaled(run.values, run.columns)) for run in scores.runs),
+        scores.mapped(rescaled),
         stderr=None if errors is None else errors[0] / (top - guess),
         n=None if errors is None else errors[1],
-        binary=False,
         lift=lift,
         labels=scores.labels and scores.labels.mapped(lambda x: rescaled(x, slice(None))),
     )

@@ -4,7 +4,8 @@ With every item of equal weight, a statistic is computed over all of them togeth
 is computed for each task, and the tasks are averaged.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -45,6 +46,23 @@ def method_for(statistic: Statistic) -> Method:
         by_task_needs="a `weighting` other than by item, for a score on each task",
         is_mean=False,
     )
+
+
+def on_shared_items(
+    scores: Scores, mix: Mix, a: np.ndarray, b: np.ndarray
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Each pair of classifiers with unlike items: its position, and its (1, items) differences.
+
+    Their statistic on the items that they share is no mean of values fitted to other items.
+    """
+    assert scores.answers and scores.statistic
+    missing = np.isnan(scores.values)
+    pattern = np.unique(np.packbits(missing, axis=1), axis=0, return_inverse=True)[1].ravel()
+    for at in np.flatnonzero(pattern[a] != pattern[b]):
+        rows = np.array([a[at], b[at]])
+        shared = scores.answers.take(rows, slice(None)).only_on(~missing[rows].any(axis=0))
+        values = _linearise(scores.statistic, replace(scores, answers=shared), mix).values
+        yield int(at), values[:1] - values[1:]
 
 
 def _linearise(statistic: Statistic, scores: Scores, mix: Mix) -> Linearised:

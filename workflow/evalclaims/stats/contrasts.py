@@ -17,6 +17,7 @@ from evalclaims.stats.ranks import ROUNDING
 from evalclaims.stats.sampling import Sample
 
 Pairs = tuple[np.ndarray, np.ndarray]
+PAIR: Pairs = np.array([0]), np.array([1])  # the first system against the second
 
 
 def turn(a: np.ndarray, b: np.ndarray, where: np.ndarray) -> Pairs:

@@ -7,9 +7,11 @@ from typing import Self
 import numpy as np
 
 from evalclaims.stats import intervals
+from evalclaims.stats.classification import on_shared_items
 from evalclaims.stats.estimates import Design, Estimate, design_of, sampled
 from evalclaims.stats.intervals import Interval, Side
-from evalclaims.stats.kernels.pairs import pair_estimates, sampled_pairs
+from evalclaims.stats.kernels.exact import exact_pairs
+from evalclaims.stats.kernels.pairs import sampled_pairs, stated_pairs
 from evalclaims.stats.ranges import FULL_MARKS, difference_reach
 from evalclaims.stats.ranks import ROUNDING
 from evalclaims.stats.runs import Training, pair_training
@@ -34,8 +36,10 @@ class GapErrors:
     @classmethod
     def of(cls, sample: Sample, a: np.ndarray, b: np.ndarray, swing: np.ndarray | float) -> Self:
         width, items = sample.pair_widths(a, b), None
-        if sample.exact or sample.stated_errors:
-            units = pair_estimates(sample, a, b)
+        if sample.exact:
+            units = exact_pairs(sample.scores, a, b)
+        elif sample.stated_errors:
+            units = stated_pairs(sample.scores.values, sample.stated_errors, sample.mix, a, b)
         elif "cluster" in sample.scores.items:
             units = _sampled(sample, replace(sample.design, bounded=False), a, b)
             unclustered = replace(sample.scores, items=sample.scores.items.drop(columns="cluster"))
@@ -133,17 +137,10 @@ def _by_scale(
 
 
 def _sampled(sample: Sample, design: Design, a: np.ndarray, b: np.ndarray) -> Estimate:
-    values = sample.scores.values
-    estimate = sampled_pairs(values, design, a, b)
-    if sample.linear and (answers := sample.scores.answers):
-        # A statistic of the shared items is no mean of values that were fitted to other items.
-        missing = np.isnan(values)
-        pattern = np.unique(np.packbits(missing, axis=1), axis=0, return_inverse=True)[1].ravel()
-        for at in np.flatnonzero(pattern[a] != pattern[b]):
-            rows = np.array([a[at], b[at]])
-            shared = answers.take(rows, slice(None)).only_on(~missing[rows].any(axis=0))
-            own = sample.linear.method.apply(replace(sample.scores, answers=shared), sample.mix)
-            estimate.fill(slice(at, at + 1), sampled(own.values[:1] - own.values[1:], design)[0])
+    estimate = sampled_pairs(sample.scores.values, design, a, b)
+    if sample.linear and sample.scores.answers:
+        for at, differences in on_shared_items(sample.scores, sample.mix, a, b):
+            estimate.fill(slice(at, at + 1), sampled(differences, design)[0])
     return sample.limited(estimate, design, a, b)
 
 

@@ -15,6 +15,8 @@ from evalclaims.stats.scale import Bounds
 Interval = tuple[np.ndarray, np.ndarray]
 # Even balanced errors come in steps, which call for a continuity correction of half a step.
 LEAST_ALLOWANCE = 0.5
+# The chance of success behind every count of the items that would settle a question.
+POWER = 0.8
 
 
 def alpha_of(confidence: float) -> float:

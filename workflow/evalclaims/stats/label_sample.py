@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from evalclaims.data.arrays import divide, task_means
+from evalclaims.data.arrays import divide
 from evalclaims.data.matrix import Scores
 from evalclaims.stats.weights import Mix, weighted_scores
 
@@ -92,7 +92,7 @@ def _spread(
     scores: Scores, judge: np.ndarray, human: np.ndarray, span: float, worst: float
 ) -> Spread:
     labelled = ~np.isnan(human) & ~np.isnan(judge)
-    y, f = (_centred(scores, np.where(labelled, values, np.nan)) for values in (human, judge))
+    y, f = (scores.centred(np.where(labelled, values, np.nan)) for values in (human, judge))
     tasks = np.add.reduceat(labelled, scores.starts, axis=1, dtype=int) > 0
     free = labelled.sum(axis=1) - tasks.sum(axis=1)
     piloted = free >= LEAST_PILOT
@@ -106,19 +106,13 @@ def _spread(
     return Spread(variance * thinned * clustered, residual * thinned, span, bool(piloted.all()))
 
 
-def _centred(scores: Scores, values: np.ndarray) -> np.ndarray:
-    """Around each task's mean; 0 where missing."""
-    return np.nan_to_num(values - task_means(values, scores.starts)[0][:, scores.task_of])
-
-
 def _design_effect(scores: Scores, judge: np.ndarray, explained: np.ndarray) -> np.ndarray:
     """How many times clusters raise the variance of people's mean score.
 
     The judge's scores show that only as far as they explain people's. At worst, all the items
     of a cluster score alike.
     """
-    centred = _centred(scores, judge)
-    by_cluster = np.array([(np.bincount(scores.cluster_of, row) ** 2).sum() for row in centred])
-    seen = divide(by_cluster, (centred**2).sum(axis=1), 1)
+    centred = scores.centred(judge)
+    seen = divide(scores.cluster_squares(centred), (centred**2).sum(axis=1), 1)
     sizes = np.bincount(scores.cluster_of)
     return (1 + divide(seen - 1, explained, np.inf)).clip(1, (sizes**2).sum() / sizes.sum())

@@ -1,5 +1,7 @@
 """What a sample's intervals are over, and why some are missing or doubtful, in words."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +22,17 @@ def sampled_over(sample: Sample) -> str:
     if sample.linear and sample.linear.method.also_random:
         text += f", and over {sample.linear.method.also_random}"
     return f"{text} (assuming {sample.assumption})" if sample.assumption else text
+
+
+def sampling_facts(sample: Sample) -> dict[str, Any]:
+    """The fields of IntervalFacts that say how a sample's intervals were made."""
+    return {
+        "weighting": sample.mix.name,
+        "confidence": sample.confidence,
+        "sampled": sampled_over(sample),
+        "over_tasks": sample.random is Random.TASKS,
+        "unpaired": sample.random is Random.STATED_ERRORS,
+    }
 
 
 def doubt_texts(sample: Sample) -> list[str]:

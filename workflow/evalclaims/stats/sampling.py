@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from evalclaims.data.arrays import blocks, divide
+from evalclaims.data.cells import marks_of
 from evalclaims.data.facts import JUDGE_ONLY
 from evalclaims.data.matrix import Scores, score_matrix
-from evalclaims.data.schema import CODINGS
 from evalclaims.data.statistic import Statistic
 from evalclaims.errors import warn_of
 from evalclaims.stats import estimates, intervals
@@ -71,8 +71,7 @@ class Sample:
         wanted = Statistic.of(statistic, positive, getattr(results, "attrs", {}))
         scores = score_matrix(results, split, None if as_scored else wanted)
         if as_scored and wanted:
-            text = f"This is about the mean of `score`, and not about {wanted.text}."
-            warn_of([text])
+            warn_of([f"This is about the mean of `score`, and not about {wanted.text}."])
         sample = cls(scores, task_mix(scores, weighting), scale_of(scores), **settings)
         if as_scored and scores.labels:
             warn_of([JUDGE_ONLY])
@@ -365,8 +364,5 @@ class Sample:
 
 def _with_own_coding(part: Scores) -> Scores:
     """Some systems may have every item right or wrong, where others in the table are graded."""
-    missing = np.isnan(part.values)
-    for wrong, right in CODINGS:
-        if (missing | (part.values == wrong) | (part.values == right)).all():
-            return replace(part, binary=True, marks=(wrong, right))
-    return part
+    marks = marks_of(part.values.ravel(), lower_is_better=False)
+    return replace(part, binary=True, marks=marks) if marks else part

@@ -23,11 +23,10 @@ def looks_selected(scores: Scores) -> np.ndarray:
 
 def _p_between_items(scores: Scores, labelled: np.ndarray, values: np.ndarray) -> np.ndarray:
     rate = task_means(labelled, scores.starts)[0][:, scores.task_of]
-    centred = np.nan_to_num(values - task_means(values, scores.starts)[0][:, scores.task_of])
+    centred = scores.centred(values)
     terms = np.sqrt(rate * (1 - rate)) * centred
     # People may have been given items, or whole clusters.
-    by_cluster = np.array([(np.bincount(scores.cluster_of, row) ** 2).sum() for row in terms])
-    variance = np.maximum((terms**2).sum(axis=1), by_cluster)
+    variance = np.maximum((terms**2).sum(axis=1), scores.cluster_squares(terms))
     return _bernstein(np.nansum(labelled * centred, axis=1), variance, np.abs(centred))
 
 

@@ -12,13 +12,12 @@ from evalclaims.data.arrays import blocks, divide
 from evalclaims.data.facts import IntervalFacts
 from evalclaims.errors import listing
 from evalclaims.stats.contrasts import Contrasts, TaskGaps, chosen_pairs, turn
-from evalclaims.stats.intervals import Interval
+from evalclaims.stats.intervals import POWER, Interval
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.ranks import tied_ranks
-from evalclaims.stats.sample_words import interval_notes, sample_warnings, sampled_over
+from evalclaims.stats.sample_words import interval_notes, sample_warnings, sampling_facts
 from evalclaims.stats.sampling import Random, Sample
 
-POWER = 0.8
 MOST_SYSTEMS = 1500
 # Adjusted tests reach far into the tails, where gaps on fewer tasks than this are not normal.
 FEWEST_TASKS = 100
@@ -173,9 +172,7 @@ class Standings:
             "and adjusted p-values may be too sure.": self.adjustment_doubtful,
         }
         return IntervalFacts(
-            weighting=sample.mix.name,
-            confidence=sample.confidence,
-            sampled=sampled_over(sample),
+            **sampling_facts(sample),
             scale=sample.scale.reason,
             full_marks=sample.scale.full_marks,
             warnings=[text for text, holds in warnings.items() if holds] + doubts,

@@ -60,14 +60,13 @@ def suspect_items(results: pd.DataFrame, *, split: str | None = None) -> pd.Data
     cells = locate(results, split)
     table = suspect_table(cells, scale_of(from_cells(cells)), with_questions=True)
     if reason := Facts.of(table).skipped:
-        cause, remedy = reason.removesuffix(".").split(". ")
-        raise InputError(cause[0].lower() + cause[1:], remedy)
+        raise InputError("no answer key can be checked", reason.removesuffix("."))
     warn_of(Facts.of(table).warnings)
     return table.reset_index(drop=True)
 
 
 def why_no_keys(items: pd.DataFrame, scale: Scale) -> str | None:
-    """Why it cannot be told which models get an item right, if so: a cause, then a remedy."""
+    """Why it cannot be told which models get an item right, if so."""
     if "item" not in items:
         return "The results have no `item` column. Give a score for each item."
     if not scale.firm_ends:

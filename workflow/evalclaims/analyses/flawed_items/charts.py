@@ -9,6 +9,7 @@ from evalclaims.analyses.flawed_items.facts import ScatterFacts
 from evalclaims.data.facts import Facts
 from evalclaims.data.table import system_names
 from evalclaims.declarations import Tables
+from evalclaims.errors import joined
 from evalclaims.report.axes import ScoreAxes
 from evalclaims.report.charts import (
     INK,
@@ -98,7 +99,7 @@ def contamination_finding(tables: Tables) -> str:
     ]
     text = "The scores are too few or too alike to fit a line."
     if parts:
-        text = f"The correlation r is {names(pd.Series(parts), len(parts))}."
+        text = f"The correlation r is {joined(parts)}."
     if scatter["memoriser"].any():
         memorisers = system_names(scatter[scatter["memoriser"]]).drop_duplicates()
         text += f" Memorisers: {names(memorisers, 6)}."

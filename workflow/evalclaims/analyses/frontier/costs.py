@@ -58,9 +58,8 @@ class Costs:
         """For one pass over the items, whatever their weights; None unless costs are per item."""
         if self.per != "item":
             return None
-        scores, size = self.sample.scores, len(self.sample.scores.items)
-        runs = tuple(replace(run, values=run.values * size) for run in scores.runs)
-        scaled = replace(scores, values=scores.values * size, runs=runs)
+        scores = self.sample.scores
+        scaled = scores.mapped(lambda costs, _: costs * len(scores.items))
         return replace(self, sample=replace(self.sample, scores=scaled, mix=task_mix(scores)))
 
     @property

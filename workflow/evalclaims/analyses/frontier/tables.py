@@ -8,13 +8,11 @@ from evalclaims.analyses.frontier.costs import Costs
 from evalclaims.analyses.frontier.decisions import dominance, on_frontier, shortfalls
 from evalclaims.analyses.frontier.facts import FrontierFacts
 from evalclaims.config.strict import validated
-from evalclaims.data.answers import with_score
-from evalclaims.data.cells import locate
 from evalclaims.data.facts import Facts
-from evalclaims.data.matrix import from_cells
+from evalclaims.data.matrix import cells_for, from_cells
 from evalclaims.data.statistic import Statistic
 from evalclaims.errors import listing, warn_of
-from evalclaims.stats.sample_words import sample_warnings, sampled_over
+from evalclaims.stats.sample_words import sample_warnings, sampling_facts
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.standings import Standings
 from evalclaims.stats.weights import Weighting
@@ -78,7 +76,7 @@ def frontier(
     """
     stated = validated(Frontier, {"cost": cost, "margin": margin}, "frontier")
     wanted = Statistic.of(statistic, positive, getattr(results, "attrs", {}))
-    cells = locate(with_score(results, wanted), split)
+    cells = cells_for(results, split, wanted)
     scores = from_cells(cells, wanted)
     sample = Sample.of(scores, weighting, confidence=confidence, min_coverage=min_coverage)
     costs = Costs.of(cells, cost, weighting, sample)
@@ -116,9 +114,7 @@ def frontier_table(
     table["note"] = _notes(table, costs, sample)
     known = costs.mean[placed]
     facts = FrontierFacts(
-        weighting=sample.mix.name,
-        confidence=sample.confidence,
-        sampled=sampled_over(sample),
+        **sampling_facts(sample),
         full_marks=sample.scale.full_marks,
         estimated=sample.estimated,
         column=column,

@@ -6,7 +6,7 @@ from evalclaims.analyses.judge.agreement import agreement
 from evalclaims.analyses.judge.bias import bias_table, reversals
 from evalclaims.data.facts import IntervalFacts, skipped
 from evalclaims.evidence import Evidence
-from evalclaims.stats.sample_words import sample_warnings, sampled_over
+from evalclaims.stats.sample_words import sample_warnings, sampling_facts
 
 NEEDS_LABELS = "It needs a `human_score` on some items. `evalclaims label` draws them."
 
@@ -18,9 +18,7 @@ def check_judge(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     sample = evidence.sample
     table = bias_table(evidence.standings).join(agreement(evidence.cells))
     facts = IntervalFacts(
-        weighting=sample.mix.name,
-        confidence=sample.confidence,
-        sampled=sampled_over(sample),
+        **sampling_facts(sample),
         warnings=sample_warnings(sample),
     )
     reversed_pairs = reversals(evidence.standings, evidence.settings.ranking.max_pairs)

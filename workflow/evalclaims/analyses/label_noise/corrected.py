@@ -16,12 +16,9 @@ def _remapped(sample: Sample, slope: np.ndarray, intercept: np.ndarray) -> Sampl
     """Right-or-wrong scores under a linear map for each item."""
     scores = sample.scores
     ends = np.concatenate([intercept + slope * mark for mark in scores.marks])
-    runs = tuple(
-        replace(r, values=r.values * slope[r.columns] + intercept[r.columns]) for r in scores.runs
-    )
     return replace(
         sample,
-        scores=replace(scores, values=scores.values * slope + intercept, runs=runs, binary=False),
+        scores=scores.mapped(lambda x, at: x * slope[at] + intercept[at]),
         scale=Scale((float(ends.min()), float(ends.max())), True, "corrected for label noise"),
     )
 

@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from evalclaims.analyses.label_noise.charts import TITLE
 from evalclaims.data.facts import Facts
 from evalclaims.report.figures.bump import MOST_LINES, bump, panel_size
 from evalclaims.report.figures.style import (
@@ -12,8 +13,6 @@ from evalclaims.report.figures.style import (
     explain_skip,
 )
 from evalclaims.report.sweeps import lines_to_draw
-
-TITLE = "Ranks under label noise"
 
 
 def panel(

@@ -26,6 +26,6 @@ def measure_noise(evidence: Evidence) -> tuple[pd.DataFrame, ...]:
     if flips is None:
         return skipped(FLIP_COLUMNS, NEEDS_BINARY), skipped(CORRECTED_COLUMNS, NEEDS_BINARY)
     etas = _etas(evidence.settings)
-    ranked = sample.above_chance() if evidence.settings.ranking.above_chance else sample
+    ranked = evidence.as_ranked(sample)
     pairs = chosen_pairs(ranked, evidence.settings.ranking.max_pairs)
     return flip_chances(ranked, flips, pairs, etas), corrected_scores(sample, flips.classes, etas)

@@ -10,8 +10,8 @@ from evalclaims.analyses.pipelines.cards import Cards, changed_parts, uses_tools
 from evalclaims.analyses.pipelines.effects import model_gaps
 from evalclaims.analyses.pipelines.grid import Grid
 from evalclaims.data.facts import Facts, skipped
-from evalclaims.errors import InputError, listing, require_known
-from evalclaims.sources.options import matching
+from evalclaims.errors import InputError, listing
+from evalclaims.sources.options import required_matches
 
 SCORE = ["score", "score_low", "score_high"]
 EFFECT = ["effect", "effect_low", "effect_high"]
@@ -46,10 +46,9 @@ def _members(tasks: pd.DataFrame, axes: Mapping[str, Sequence[str]]) -> dict[str
     names, members = tasks[["group", "task"]], {}
     known = list(pd.unique(names.to_numpy().ravel()))
     for axis, patterns in axes.items():
-        for pattern in patterns:
-            if not matching([pattern], known):
-                require_known(pattern, known, "weighted task or group", f"{PLACE}.{axis}")
-        members[axis] = names.isin(matching(patterns, known)).any(axis=1).to_numpy()
+        kind, place = "weighted task or group", f"{PLACE}.{axis}"
+        found = [name for one in patterns for name in required_matches(one, known, kind, place)]
+        members[axis] = names.isin(found).any(axis=1).to_numpy()
     if len(shared := tasks["task"][np.sum([*members.values()], axis=0) > 1]):
         cause = f"more than one axis holds {listing(shared)}"
         raise InputError(cause, "Give each task to one axis", place=PLACE)

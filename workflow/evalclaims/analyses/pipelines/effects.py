@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from scipy import special
 
 from evalclaims.analyses.pipelines.grid import Grid, each
 from evalclaims.data.arrays import blocks, divide
-from evalclaims.data.matrix import Run
+from evalclaims.data.matrix import Run, Scores
 from evalclaims.stats.contrasts import Contrasts
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.sampling import Sample
@@ -77,6 +78,11 @@ def averaged(sample: Sample, pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> 
     return replace(sample, scores=scores, scale=sample.scale.inherited_by(scores))
 
 
+def swing_of_mean(scores: Scores, models: np.ndarray | int) -> Any:
+    """An item on which all models swing together is as unlikely as their mean is steady."""
+    return models**-0.5 if scores.has_items else 1
+
+
 def mean_gaps(grid: Grid, gaps: pd.DataFrame) -> pd.DataFrame:
     """By pair, the mean of `model_gaps`, with the items as the unit."""
     models = gaps.groupby("pair").size()
@@ -85,8 +91,7 @@ def mean_gaps(grid: Grid, gaps: pd.DataFrame) -> pd.DataFrame:
     rows = [(own["a"].to_numpy(), own["b"].to_numpy()) for _, own in groups]
     for block in blocks(len(rows), max(2 * len(grid.scores.items), 2500)):
         first = 2 * np.arange(len(rows[block]))
-        # An item on which all models swing together is as unlikely as their mean is steady.
-        swing = np.array([len(a) for a, _ in rows[block]]) ** -0.5 if grid.scores.has_items else 1
+        swing = swing_of_mean(grid.scores, np.array([len(a) for a, _ in rows[block]]))
         means = averaged(grid.sample, rows[block])
         table = Contrasts.of(means, first, first + 1, swing).table()
         tables.append(table.set_axis(models.index[models > 1][block]))

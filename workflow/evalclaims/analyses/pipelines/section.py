@@ -6,6 +6,7 @@ from evalclaims.analyses.pipelines import ALL_ITEMS, NO_IMAGES, TOOL_USE, charts
 from evalclaims.analyses.pipelines.facts import PipelineFacts
 from evalclaims.analyses.pipelines.glossary import AXES, BOARDS, EFFECTS, PAIRS, SPREAD
 from evalclaims.data.facts import Facts
+from evalclaims.errors import joined
 from evalclaims.report.notation import Notation
 from evalclaims.report.section import Section, Table, Tables, Threat, count, names
 from evalclaims.report.wording import leading, with_decision
@@ -52,7 +53,7 @@ def _spread(tables: Tables) -> Section:
     ]
     if facts.by_task:
         text.append(f"{BY_TASK} Here each task is analysed alone.")
-    if "unpaired" in facts.sampled:
+    if facts.unpaired:
         text.append(UNPAIRED)
     titles = {
         "pipeline_variance": "What the variation in scores comes from",
@@ -73,15 +74,14 @@ def _shares(variance: pd.DataFrame, facts: PipelineFacts) -> str:
     if facts.by_task:
         medians = known.groupby("component", sort=False)["share"].median()
         parts = [f"{share:.0%} from {PARTS[str(name)]}" for name, share in medians.items()]
-        return f"Of the variation within a task, as medians over tasks: {names(pd.Series(parts))}."
+        return f"Of the variation within a task, as medians over tasks: {joined(parts)}."
     parts = [
         f"{row.share:.0%} ({row.share_low:.0%} to {row.share_high:.0%}) from "
         f"{PARTS[str(row.component)]}"
         for row in known.itertuples()
     ]
     return (
-        f"Of the variation in scores, with {percent(facts.confidence)} intervals: "
-        f"{names(pd.Series(parts))}."
+        f"Of the variation in scores, with {percent(facts.confidence)} intervals: {joined(parts)}."
     )
 
 

@@ -20,7 +20,7 @@ from evalclaims.analyses.pipelines.grid import NO_PIPELINES, Grid, each, has_pip
 from evalclaims.analyses.pipelines.variance import variance_table
 from evalclaims.data.facts import Facts, skipped
 from evalclaims.errors import InputError, listing, require_known
-from evalclaims.stats.sample_words import sampled_over
+from evalclaims.stats.sample_words import sampling_facts
 
 # The least columns of each table that needs a second pipeline.
 COLUMNS = {
@@ -80,9 +80,7 @@ def pipeline_tables(
     tables["pipeline_advice"] = advice_table(cards, whole.systems)
     tables["pipeline_axes"] = axis_table(grids[0], cards, axes or {})
     facts = PipelineFacts(
-        weighting=whole.sample.mix.name,
-        confidence=whole.sample.confidence,
-        sampled=sampled_over(whole.sample),
+        **sampling_facts(whole.sample),
         scale=whole.sample.scale.reason,
         by_task=by_task,
         baseline=standards[0] if len(standards) == 1 else "each task's own baseline",

@@ -10,7 +10,7 @@ from evalclaims.data.item_texts import item_questions, item_texts
 from evalclaims.data.matrix import Scores, from_cells
 from evalclaims.data.table import present
 from evalclaims.errors import InputError
-from evalclaims.stats.sample_words import sampled_over
+from evalclaims.stats.sample_words import sampling_facts
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.weights import Weighting
 
@@ -77,9 +77,7 @@ def task_table(sample: Sample) -> pd.DataFrame:
     linear = sample.linear
     apart = linear and not linear.each_task.all()
     facts = TaskFacts(
-        weighting=sample.mix.name,
-        confidence=sample.confidence,
-        sampled=sampled_over(sample),
+        **sampling_facts(sample),
         estimated=sample.estimated,
         not_a_mean=f"That needs {linear.method.by_task_needs}." if linear and apart else None,
     )

@@ -77,8 +77,7 @@ def _field(board: pd.DataFrame) -> str:
 
 
 def _over_tasks(board: pd.DataFrame, facts: IntervalFacts) -> str:
-    over_tasks = facts.sampled.removeprefix("training runs and ").startswith("tasks")
-    if not over_tasks or board.dropna(subset="rank")["score_low"].isna().all():
+    if not facts.over_tasks or board.dropna(subset="rank")["score_low"].isna().all():
         return ""
     return f" The uncertainty is over {facts.sampled}."
 

@@ -6,6 +6,7 @@ from evalclaims.analyses.ratings import charts
 from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.analyses.ratings.style_section import style_section
 from evalclaims.data.facts import Facts
+from evalclaims.errors import joined
 from evalclaims.report.columns import Column
 from evalclaims.report.glossary import download_only, limits
 from evalclaims.report.section import Section, Table, Tables, Threat, count, names
@@ -43,8 +44,8 @@ def _ratings(tables: Tables) -> Section:
     plain = (
         "What follows is about the plain ratings, without the controls. " if facts.controls else ""
     )
-    held = pd.Series([one["control"] for one in facts.controls])
-    adjusted = [f"The ratings are adjusted for {names(held, len(held))}."] if len(held) else []
+    held = [one["control"] for one in facts.controls]
+    adjusted = [f"The ratings are adjusted for {joined(held)}."] if held else []
     text = [
         "Each vote says which of two models did better. A rating sums up a model's votes: a lead "
         "of 400 points means odds of 10 to 1. It says how a model fares against this pool of "

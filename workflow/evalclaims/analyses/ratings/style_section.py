@@ -6,6 +6,7 @@ from evalclaims.analyses.ratings import charts
 from evalclaims.analyses.ratings.facts import RatingFacts
 from evalclaims.analyses.ratings.wording import answer, effects, moves
 from evalclaims.data.facts import Facts
+from evalclaims.errors import joined
 from evalclaims.report.columns import Column
 from evalclaims.report.glossary import download_only, limits
 from evalclaims.report.section import Section, Table, Tables, Threat, names
@@ -37,7 +38,7 @@ def style_section(tables: Tables) -> Section:
     text = [
         "Voters may favour a reply for its length, its layout or its place on the screen. The "
         "adjusted ratings say how the models would fare if their replies were equal in "
-        f"{names(controls['control'], len(controls))}. Such an effect is an association: a longer "
+        f"{joined(controls['control'])}. Such an effect is an association: a longer "
         "reply may also be a better one, and then the adjustment takes away merit too.",
         f"{said} Each is in log odds, for the form that the table below names. The intervals are "
         f"over {RatingFacts.of(controls).sampled}, and each holds for its own control, not for "

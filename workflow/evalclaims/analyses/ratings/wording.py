@@ -6,7 +6,8 @@ import pandas as pd
 
 from evalclaims.analyses.ratings.facts import SIDE, RatingFacts
 from evalclaims.data.facts import Facts
-from evalclaims.report.section import Tables, count, names
+from evalclaims.errors import joined
+from evalclaims.report.section import Tables, count
 from evalclaims.stats.units import percent
 
 
@@ -25,7 +26,7 @@ def effects(controls: pd.DataFrame) -> list[str]:
 def answer(controls: pd.DataFrame) -> str:
     """The effects that are shown, and the names of the others."""
     shown = pd.Series([*map(_is_shown, controls.itertuples())], controls.index)
-    others = names(controls["control"][~shown], len(controls))
+    others = joined(controls["control"][~shown])
     rest = [f"The data do not settle whether there is an effect of {others}."] if others else []
     return " ".join([*effects(controls[shown]), *rest])
 

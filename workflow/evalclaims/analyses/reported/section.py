@@ -2,6 +2,7 @@
 
 from evalclaims.analyses.reported import charts
 from evalclaims.analyses.reported.facts import ReportedFacts
+from evalclaims.errors import joined
 from evalclaims.report.columns import Column
 from evalclaims.report.glossary import download_only, limits
 from evalclaims.report.section import Section, Table, Tables, names
@@ -82,7 +83,7 @@ def _inconsistencies(tables: Tables) -> list[str]:
         "does not say which is behind Table 1. config/paper_transfer.yaml computes both.",
         f"The caption of Table 1 has p < 0.05 for all targets but one. With {len(pool)} models "
         f"that needs about r > {needed['pearson']:.3f} or τ > {needed['kendall']:.3f}, which "
-        f"{len(missed)} of the {len(table)} miss on all three measures: {names(missed, 17)}.",
+        f"{len(missed)} of the {len(table)} miss on all three measures: {joined(missed)}.",
         f"The text has τ < 0.45 for the {len(moderate)} targets with r above 0.5, but Table 1 "
         f"gives {highest['kendall']:.3f} for {highest['target']}.",
         f"The samples of Table 3 sum to {benchmarks['samples'].sum():,}; the text has 21,606.",

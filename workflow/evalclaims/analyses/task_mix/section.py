@@ -91,7 +91,7 @@ def _weakest(
         f"tasks to {row.shift_to} erases the lead of {first} over {second}."
     )
     if len(row.decisive_tasks):
-        text += f" So does dropping any one of: {names(pd.Series(row.decisive_tasks))}."
+        text += f" So does dropping any one of: {names(row.decisive_tasks)}."
     if not np.isnan(row.gap_crossfit):
         text += (
             f" On held-out items, changing weights by up to a factor of {tolerance:g} takes the "

@@ -12,9 +12,9 @@ from evalclaims.analyses.transfer.averages import Average, Tasks, above_guessing
 from evalclaims.analyses.transfer.correlations import correlations, noise_ceiling
 from evalclaims.analyses.transfer.facts import TransferFacts
 from evalclaims.analyses.transfer.measures import MEASURES, kendall
-from evalclaims.data.matrix import Scores, score_matrix
-from evalclaims.errors import InputError, listing, require_known
-from evalclaims.sources.options import matching
+from evalclaims.data.matrix import Scores
+from evalclaims.errors import InputError, listing
+from evalclaims.sources.options import required_matches
 from evalclaims.stats.multiplicity import holm
 from evalclaims.stats.sampling import Sample
 from evalclaims.stats.weights import Weighting, task_members, task_mix
@@ -107,11 +107,10 @@ def transfer(
        kendall winner best  regret
     0     0.67      a    b     0.1
     """
-    scores = score_matrix(results, split)
     sample = Sample.of(
-        scores, "task", as_scored=True, confidence=confidence, min_coverage=min_coverage
+        results, "task", split, as_scored=True, confidence=confidence, min_coverage=min_coverage
     )
-    pool = sample.take(model_pool(scores, models, min_size, max_size))
+    pool = sample.take(model_pool(sample.scores, models, min_size, max_size))
     return transfer_tables(pool, weighting, sources, targets, top_k, normalised)[0]
 
 
@@ -136,10 +135,7 @@ def model_pool(
 def _matches(patterns: Sequence[str], names: list[str], kind: str, place: str) -> list[str]:
     found: list[str] = []
     for pattern in map(str, [patterns] if isinstance(patterns, str) else patterns):
-        hits = [pattern] if pattern in names else matching([pattern], names)
-        if not hits:
-            require_known(pattern, names, kind, place)
-        found += hits
+        found += [pattern] if pattern in names else required_matches(pattern, names, kind, place)
     return list(dict.fromkeys(found))
 
 

@@ -41,7 +41,7 @@ def harness_command(
     return [
         *(sys.executable, "-m", "lm_eval", "run", "--log_samples"),
         *(f"--{name}={value}" for name, value in options.items() if value is not None),
-        *["--apply_chat_template"] * settings.chat_template,
+        *(["--apply_chat_template"] if settings.chat_template else []),
     ]
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from evalclaims.errors import InputError, listing, require_known
+from evalclaims.errors import InputError, listing
 from evalclaims.seeds import stream
 from evalclaims.sources.llm.files import main_file
 from evalclaims.sources.llm.formats import FORMATS
 from evalclaims.sources.llm.settings import Items
 from evalclaims.sources.notes import Notes
-from evalclaims.sources.options import matching
+from evalclaims.sources.options import matching, required_matches
 from evalclaims.sources.paths import provenance
 
 
@@ -50,10 +50,8 @@ def _of_tasks(items: pd.DataFrame, patterns: list[str]) -> pd.DataFrame:
     """The name of a field, such as "Materials", stands for its tasks: "Materials: Metals"."""
     tasks, chosen = items["task"][items["split"] == "test"].unique(), []
     for pattern in patterns or ["*"]:
-        found = matching([pattern], tasks) or matching([f"{pattern}: *"], tasks)
-        if not found:
-            require_known(pattern, tasks, "task", "llm.items.tasks")
-        chosen += found
+        in_field = [] if matching([pattern], tasks) else matching([f"{pattern}: *"], tasks)
+        chosen += in_field or required_matches(pattern, tasks, "task", "llm.items.tasks")
     return items[items["task"].isin(chosen)]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evalclaims.errors import needs_extra
 from evalclaims.sources.llm.answers import KEY
 from evalclaims.sources.llm.choices import visible
 from evalclaims.sources.llm.prompts import filled
@@ -59,9 +60,10 @@ def _replies(
     prompts: list[str], judge: Model, calls: Calls, cache: Path
 ) -> dict[str, tuple[float, str]]:
     # Imported here, since most benchmarks have no formula and Inspect is slow to load.
-    from evalclaims.sources.llm.client import CallError
-    from evalclaims.sources.llm.client import Client  # isort: skip
-    from inspect_ai.model import ChatMessageUser
+    from evalclaims.sources.llm.client import CallError, Client
+
+    with needs_extra("llm"):
+        from inspect_ai.model import ChatMessageUser
 
     client = Client(judge, calls, cache, "llm.judge")
 

@@ -98,8 +98,8 @@ def plan_calls(
     each = each.assign(tool_calls=each["calls"] * rounds * each.pop("tools"), judge_calls=formulas)
     plan = pd.concat(dict.fromkeys(models, each), names=["model"]).reset_index()
     least, tools, judge = plan[["calls", "tool_calls", "judge_calls"]].sum()
-    text = f"{least:,} calls" + f", up to {tools:,} more after tool use" * bool(tools)
-    text += f", up to {judge:,} to the judge" * bool(judge)
+    extra = {"more after tool use": tools, "to the judge": judge}
+    text = f"{least:,} calls" + "".join(f", up to {n:,} {kind}" for kind, n in extra.items() if n)
     if least + tools + judge > max_calls:
         raise InputError(
             f"the run needs {text}, and the cap is {max_calls:,}",

@@ -106,7 +106,7 @@ def _finished(process: subprocess.Popen[str], code: str, limits: Sandbox) -> str
         process.wait()
     if status == -9:
         return f"{output}\n[Stopped after {limits.seconds:g} seconds]".lstrip()
-    return output + f"\n[Exit status {status}]" * bool(status) or "[No output]"
+    return f"{output}\n[Exit status {status}]" if status else output or "[No output]"
 
 
 def require_sandbox(limits: Sandbox) -> None:

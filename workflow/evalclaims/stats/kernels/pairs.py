@@ -6,26 +6,27 @@ from evalclaims.data.arrays import blocks
 from evalclaims.stats.estimates import Design, Estimate, sampled, stated
 from evalclaims.stats.kernels.clustered import clustered_pairs
 from evalclaims.stats.kernels.complete import complete_pairs
-from evalclaims.stats.kernels.exact import exact_pairs
 from evalclaims.stats.kernels.ragged import ragged_pairs
-from evalclaims.stats.sampling import Sample
+from evalclaims.stats.weights import Mix
 
 
-def pair_estimates(sample: Sample, a: np.ndarray, b: np.ndarray) -> Estimate:
-    """Each system in `a` less its partner in `b`, on the items that both have."""
-    values = sample.scores.values
-    if sample.exact:
-        return exact_pairs(sample.scores, a, b)
-    if sample.stated_errors:
-        (variances, n), estimate = sample.stated_errors, Estimate.empty(len(a))
-        # Scores alone do not show how two systems' errors are correlated. Taking them for
-        # independent errs wide, since systems tend to find the same items hard.
-        for block in blocks(len(a), values.shape[1]):
-            i, j = a[block], b[block]
-            errors = variances[i] + variances[j], np.fmin(n[i], n[j])
-            estimate.fill(block, stated(values[i] - values[j], *errors, sample.mix))
-    else:
-        estimate = sampled_pairs(values, sample.design, a, b)
+def stated_pairs(
+    values: np.ndarray,
+    errors: tuple[np.ndarray, np.ndarray],
+    mix: Mix,
+    a: np.ndarray,
+    b: np.ndarray,
+) -> Estimate:
+    """For task-level values, whose `errors` are their variances and their numbers of items.
+
+    Scores alone do not show how two systems' errors are correlated. Taking them for independent
+    errs wide, since systems tend to find the same items hard.
+    """
+    (variances, n), estimate = errors, Estimate.empty(len(a))
+    for block in blocks(len(a), values.shape[1]):
+        i, j = a[block], b[block]
+        both = variances[i] + variances[j], np.fmin(n[i], n[j])
+        estimate.fill(block, stated(values[i] - values[j], *both, mix))
     return estimate
 
 
