@@ -1,7 +1,8 @@
 """Run the steps behind a table when it is first asked for. All three doors compute with this."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -11,8 +12,10 @@ from evalclaims.data.facts import Facts
 from evalclaims.data.table import present
 from evalclaims.declarations import Step, Tables
 from evalclaims.errors import require_known
-from evalclaims.evidence import Evidence
 from evalclaims.steps import FIGURES, function_of, owner_of
+
+if TYPE_CHECKING:
+    from evalclaims.evidence import Evidence
 
 
 class Computation:
@@ -26,7 +29,6 @@ class Computation:
         self._load = load
         self._tables: dict[str, pd.DataFrame] = {}
         self._steps = {t: step for step in outputs.possible_steps(settings) for t in step.tables}
-        self._evidence = Evidence(settings, lambda: self.table("results"))
 
     def names(self) -> list[str]:
         return [*outputs.source_tables(self.settings), *self._steps, "figures"]
@@ -53,6 +55,13 @@ class Computation:
     def drawn_figures(self) -> list[str]:
         choice = self.table("figures")
         return list(choice["figure"][choice["drawn"]])
+
+    @cached_property
+    def _evidence(self) -> "Evidence":
+        # Imported here, so that a job that only shows stored tables does not wait for SciPy.
+        from evalclaims.evidence import Evidence
+
+        return Evidence(self.settings, lambda: self.table("results"))
 
     def _run(self, step: Step) -> Tables:
         needed = [self.table(name) for name in step.needs if name != "results"]

@@ -60,7 +60,6 @@ rule train_classifiers:
         name=one_of(ON_TESTBED),
     conda:
         ENVIRONMENT
-    threads: 2
     resources:
         **needs(1000, minutes=5),
     params:
@@ -84,7 +83,6 @@ rule cache_predictions:
         name=one_of(ON_TESTBED),
     conda:
         ENVIRONMENT
-    threads: 2
     resources:
         **needs(1000, minutes=5),
     params:

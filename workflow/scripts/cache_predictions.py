@@ -11,4 +11,4 @@ snakemake: Any
 
 with running(snakemake) as save:
     classifiers, data = read_table(snakemake.input.classifiers), read_table(snakemake.input.data)
-    save(predict(classifiers, data, snakemake.threads))
+    save(predict(classifiers, data))

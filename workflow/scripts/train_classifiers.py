@@ -13,4 +13,4 @@ snakemake: Any
 with running(snakemake) as save:
     specs = {name: Classifier(**spec) for name, spec in snakemake.params.classifiers.items()}
     data = read_table(snakemake.input.data)
-    save(train(data, specs, snakemake.params.seed, threads=snakemake.threads))
+    save(train(data, specs, snakemake.params.seed))

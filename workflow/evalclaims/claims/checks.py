@@ -42,6 +42,16 @@ class Check:
         return f"{self.name} ({self.reason})"
 
 
+def tolerance_of(name: str, tolerances: Tolerances) -> float:
+    """How much trouble a check makes; NaN for one that has no amount."""
+    amounts = {
+        MIX: tolerances.task_mix,
+        LEAK: tolerances.flawed_fraction,
+        FLIPS: tolerances.label_flips,
+    }
+    return amounts.get(name, np.nan)
+
+
 def run_checks(statement: Statement, tolerances: Tolerances, alpha: float) -> list[Check]:
     """Each check, on the contrast that fares worst under it.
 

@@ -37,4 +37,4 @@ def proven_leads(evidence: Evidence, pairs: pd.DataFrame) -> pd.DataFrame:
 def _shown(evidence: Evidence, leader: int, follower: int) -> dict[str, float]:
     better, than = (system_name(evidence.scores, row) for row in (leader, follower))
     claim = Claim(better=better, than=than, tolerances=evidence.settings.tolerances)
-    return shown_levels(judge(evidence, [claim])[0])
+    return shown_levels(judge(evidence, [claim])[0], (MIX, LEAK))

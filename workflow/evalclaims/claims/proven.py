@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from evalclaims.claims import task_mix
-from evalclaims.claims.checks import FLAGGED, FLIPS, LEAK, MIX, Outcome, after_leak
+from evalclaims.claims.checks import FLAGGED, FLIPS, LEAK, MIX, Outcome, after_leak, tolerance_of
 from evalclaims.claims.contrast import Contrast, Slack, Tails, largest
 from evalclaims.claims.verdict import Judgement
 from evalclaims.stats.intervals import POWER
@@ -19,20 +19,19 @@ ANY_MIX = 1e4
 MOST_FLIPS = 0.5
 
 
-def shown_levels(judgement: Judgement) -> dict[str, float]:
+def shown_levels(
+    judgement: Judgement, checks: Sequence[str] = (MIX, LEAK, FLIPS)
+) -> dict[str, float]:
     """By check, the most trouble that the claim is shown to survive; NaN where that is unknown.
 
     More trouble is harder to survive, so the level that passes last is a valid lower bound.
     """
     if not judgement.holds:
-        return dict.fromkeys((MIX, LEAK, FLIPS), np.nan)
+        return dict.fromkeys(checks, np.nan)
     contrasts, tail = judgement.statement.contrasts, judgement.alpha
-    tolerances = judgement.claim.tolerances
-    return {
-        MIX: _mix_factor(contrasts, tail, tolerances.task_mix),
-        LEAK: _leaked_share(contrasts, tail, tolerances.flawed_fraction),
-        FLIPS: _flip_rate(contrasts, tail, tolerances.label_flips),
-    }
+    searches = {MIX: _mix_factor, LEAK: _leaked_share, FLIPS: _flip_rate}
+    own = judgement.claim.tolerances
+    return {name: searches[name](contrasts, tail, tolerance_of(name, own)) for name in checks}
 
 
 def _mix_factor(contrasts: Sequence[Contrast], tail: float, tolerance: float) -> float:

@@ -15,6 +15,7 @@ from evalclaims.claims.checks import (
     PIPELINE,
     Check,
     Outcome,
+    tolerance_of,
 )
 from evalclaims.claims.verdict import Judgement
 from evalclaims.config.claim import Claim
@@ -248,8 +249,7 @@ def _proven(name: str, shown: Mapping[str, float]) -> str:
 
 
 def _tolerance(name: str, judgement: Judgement) -> str:
-    own = judgement.claim.tolerances
-    return _amount(name, {MIX: own.task_mix, LEAK: own.flawed_fraction}.get(name, own.label_flips))
+    return _amount(name, tolerance_of(name, judgement.claim.tolerances))
 
 
 def _amount(name: str, level: float) -> str:

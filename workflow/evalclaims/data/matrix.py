@@ -10,7 +10,7 @@ import pandas as pd
 
 from evalclaims.data import table
 from evalclaims.data.answers import Answers, answers_of, imbalance_warnings
-from evalclaims.data.arrays import task_means
+from evalclaims.data.arrays import divide, task_means
 from evalclaims.data.cells import Cells, locate, mean_by
 from evalclaims.data.codes import encode_column
 from evalclaims.data.human_labels import HumanLabels, human_labels_of
@@ -106,6 +106,25 @@ class Scores:
     def by_task(self) -> tuple[np.ndarray, np.ndarray]:
         """Each system's (systems, tasks) means, 0 where it has no item, and counts of items."""
         return task_means(self.values, self.starts)
+
+    @cached_property
+    def by_run(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """As `by_task`, (runs, systems, tasks), and then each run's part of the task's items.
+
+        For that part, an item that several runs were tested on is shared equally between them.
+        """
+        tested = np.zeros(self.values.shape)
+        for run in self.runs:
+            tested[:, run.columns] += ~np.isnan(run.values)
+        means, counts, parts = np.zeros((3, len(self.runs), len(self.values), len(self.starts)))
+        for at, run in enumerate(self.runs):
+            starts = np.flatnonzero(np.diff(self.task_of[run.columns], prepend=-1))
+            tasks = self.task_of[run.columns[starts]]
+            if len(tasks):
+                means[at][:, tasks], counts[at][:, tasks] = task_means(run.values, starts)
+                own = divide(1.0 * ~np.isnan(run.values), tested[:, run.columns], 0)
+                parts[at][:, tasks] = np.add.reduceat(own, starts, axis=1)
+        return means, counts, parts
 
     @cached_property
     def earned(self) -> tuple[np.ndarray, np.ndarray]:

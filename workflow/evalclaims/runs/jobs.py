@@ -1,9 +1,9 @@
 """The jobs that fill a benchmark's folder, each with what it depends on."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,31 +41,31 @@ class Jobs:
             files = [(os.path.relpath(f, self.workdir), identity(f)) for f in self._user_files]
             keys = {"path", "sources", "public", *self.settings.read_options()}
             settings = [self.settings.model_dump(include=keys), files, self.settings.frontier.cost]
-        code = module_files("evalclaims.sources.benchmark", "evalclaims.data.store")
+        code = partial(module_files, "evalclaims.sources.benchmark", "evalclaims.data.store")
         return self._job(f"read_{table}", [], [self.table_file(table)], code, settings)
 
     def step(self, step: Step) -> Job:
         files = [self.table_file(name) for name in step.tables]
-        code = module_files(module_of(step), "evalclaims.data.store")
+        code = partial(module_files, module_of(step), "evalclaims.data.store")
         settings = self.settings.model_dump(include={*step.settings})
         return self._job(step.name, step.needs, files, code, settings)
 
     def choice(self) -> Job:
         """The table that says which figures have something to show."""
-        code = module_files("evalclaims.outputs", *(one.package for one in ANALYSES))
+        code = partial(module_files, "evalclaims.outputs", *(one.package for one in ANALYSES))
         needs = outputs.shown_tables(self.settings)
         return self._job("choose_figures", needs, [self.table_file("figures")], code, needs)
 
     def figure(self, name: str) -> Job:
         figure = FIGURES[name]
         files = [self.path / "figures" / f"{figure.name}.{end}" for end in FORMATS]
-        code = module_files(module_of(figure), "evalclaims.report.figures.render")
+        code = partial(module_files, module_of(figure), "evalclaims.report.figures.render")
         needs = outputs.figure_tables(figure, self.settings)
         return self._job(f"figure_{figure.name}", needs, files, code, needs)
 
     def report(self) -> Job:
         needs = [outputs.source_tables(self.settings)[0], *outputs.shown_tables(self.settings)]
-        code, settings = _page_code(), [self.settings.name, needs, self.has_index]
+        code, settings = _page_code, [self.settings.name, needs, self.has_index]
         return self._job("write_report", needs, [self.path / REPORT], code, settings)
 
     def all(self) -> list[Job]:
@@ -116,11 +116,18 @@ class Jobs:
         return watched_files(self.settings, self.workdir)
 
     def _job(
-        self, name: str, needs: Iterable[str], files: list[Path], code: list[Path], settings: Any
+        self,
+        name: str,
+        needs: Iterable[str],
+        files: list[Path],
+        code: Callable[[], list[Path]],
+        settings: Any,
     ) -> Job:
         inputs = [self.table_file(table) for table in needs]
         whole = [self.settings.kind, self.settings.seed, settings]
-        return Job(name, inputs, files, [*code, *_WIRING], whole, self.path / ".stamps" / name)
+        return Job(
+            name, inputs, files, lambda: [*code(), *_WIRING], whole, self.path / ".stamps" / name
+        )
 
 
 def watched_files(benchmark: Benchmark, workdir: Path) -> list[Path]:
@@ -139,7 +146,7 @@ def index_job(results: Path, names: list[str]) -> Job:
         "write_index",
         reports,
         [results / INDEX],
-        _page_code(),
+        _page_code,
         names,
         results / ".stamps" / "write_index",
     )

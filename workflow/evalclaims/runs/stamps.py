@@ -7,7 +7,7 @@ outputs. Times would not do, since either door may have rewritten a file behind 
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +25,7 @@ class Job:
     name: str
     inputs: list[Path]
     outputs: list[Path]
-    code: list[Path]
+    code: Callable[[], list[Path]]  # slow to find, so only for a job that is judged or done
     settings: Any  # anything that JSON can hold
     stamp: Path
 
@@ -40,7 +40,7 @@ class Job:
         write_text(self._stamp_text(recipe), self.stamp)
 
     def _recipe(self) -> list[Any]:
-        return [files_digest(self.code), self.settings, files_digest(self.inputs)]
+        return [files_digest(self.code()), self.settings, files_digest(self.inputs)]
 
     def _stamp_text(self, recipe: list[Any]) -> str:
         return _digest([recipe, files_digest(self.outputs)])

@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from evalclaims.data.arrays import divide, task_means
+from evalclaims.data.arrays import divide
 from evalclaims.data.matrix import Scores
 from evalclaims.stats.estimates import Estimate
 from evalclaims.stats.intervals import Interval, t_quantile
-from evalclaims.stats.weights import Mix, item_weights, weighted_scores
+from evalclaims.stats.weights import Mix, weighted_scores
 
 
 def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
@@ -18,23 +18,15 @@ def run_scores(scores: Scores, mix: Mix) -> np.ndarray:
 
     A run that lacks a task is taken to be as far from its method there as on its other tasks.
     """
-    table, (usual, sizes), overall = [], scores.by_task, weighted_scores(scores, mix)
-    for run in scores.runs:
-        values = np.full(scores.values.shape, np.nan)
-        values[:, run.columns] = run.values
-        means, counts = task_means(values, scores.starts)
-        lacking = overall - (usual * mix.shares(sizes * (counts > 0))).sum(axis=1)
-        table.append((means * mix.shares(counts)).sum(axis=1) + lacking)
-    return np.array(table)
+    (means, counts, _), (usual, sizes) = scores.by_run, scores.by_task
+    lacking = weighted_scores(scores, mix) - (usual * mix.shares(sizes * (counts > 0))).sum(axis=2)
+    return (means * mix.shares(counts)).sum(axis=2) + lacking
 
 
 def run_concentration(scores: Scores, mix: Mix) -> np.ndarray:
     """The sum of the squared weights of a system's runs: 1 / runs, if they are equal in size."""
-    tested = np.zeros(scores.values.shape)
-    for run in scores.runs:
-        tested[:, run.columns] += ~np.isnan(run.values)
-    each = divide(item_weights(scores, mix), tested, 0)
-    weights = [(each[:, run.columns] * ~np.isnan(run.values)).sum(axis=1) for run in scores.runs]
+    sizes, parts = scores.by_task[1], scores.by_run[2]
+    weights = (divide(mix.shares(sizes), sizes, 0) * parts).sum(axis=2)
     return np.square(weights).sum(axis=0)
 
 
@@ -53,7 +45,8 @@ class Training:
         for runs, concentration in samples:
             counts.append((~np.isnan(runs)).sum(axis=0))
             share = np.maximum(concentration, divide(1.0, counts[-1]))
-            variance += pd.DataFrame(runs).var().to_numpy() * share
+            centred = runs - divide(np.nansum(runs, axis=0), counts[-1])
+            variance += divide(np.nansum(centred**2, axis=0), (counts[-1] - 1).clip(0)) * share
         df = np.min(counts, axis=0) - 1.0
         return cls(variance, np.where(df < 1, np.nan, df), redrawn)
 

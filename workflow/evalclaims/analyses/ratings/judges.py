@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from evalclaims.analyses.ratings import bradley_terry as bt
 from evalclaims.analyses.ratings.table import rating_ranks
@@ -122,8 +121,8 @@ def judge_changes(scores: Scores, lower_is_better: bool = False) -> pd.DataFrame
     values = scores.values
     seen = values[~np.isnan(values)]
     # Remapping the distinct values' quantiles, and not the values, merges none by rounding.
-    quantile = stats.rankdata(values, "dense", nan_policy="omit").reshape(values.shape)
-    quantile = quantile / np.nanmax(quantile)
+    levels = np.unique(seen)
+    quantile = np.where(np.isnan(values), np.nan, levels.searchsorted(values) + 1) / len(levels)
     margin, (lenient, strict) = seen.std() / 2, np.quantile(seen, [0.25, 0.75])
     direction = -1 if lower_is_better else 1
     judges: dict[str, Any] = {

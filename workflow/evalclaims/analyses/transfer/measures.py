@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from evalclaims.data.arrays import divide
 
@@ -27,7 +27,9 @@ def kendall(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
     """Tau-b, for three or more values."""
     n, pairs = len(x), len(x) * (len(x) - 1)
     if n > _MOST_PAIRED:
-        return stats.kendalltau(x, y)
+        from scipy.stats import kendalltau  # slow to import
+
+        return kendalltau(x, y)
     sx, sy = (np.sign(v - v[:, None]) for v in (x, y))
     lead = np.vdot(sx, sy)
     tx, ty = (n - np.abs(signs).sum(axis=1) for signs in (sx, sy))  # the size of each value's tie

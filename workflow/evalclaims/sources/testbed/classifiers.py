@@ -3,8 +3,7 @@
 import json
 import pickle
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -18,6 +17,11 @@ from evalclaims.errors import InputError, require_known
 from evalclaims.seeds import stream
 from evalclaims.sources.testbed.data import features
 from evalclaims.sources.testbed.settings import Classifier
+
+
+def one_thread() -> threadpool_limits:
+    """Fit and predict inside this, so that sums keep their order on any number of cores."""
+    return threadpool_limits(1)
 
 
 def build(name: str, spec: Classifier, seed: int, draw: str = "main") -> Any:
@@ -64,7 +68,6 @@ def train(
     specs: Mapping[str, Classifier],
     seed: int,
     draw: str = "main",
-    threads: int = 1,
 ) -> pd.DataFrame:
     """A row per classifier: name, family, hyperparameters (JSON) and the pickled estimator."""
 
@@ -76,10 +79,11 @@ def train(
             "estimator": pickle.dumps(fit(name, spec, data, seed, draw)),
         }
 
-    return pd.DataFrame(_in_threads(row, specs.items(), threads))
+    with one_thread():
+        return pd.DataFrame([row(name, spec) for name, spec in specs.items()])
 
 
-def predict(classifiers: pd.DataFrame, data: pd.DataFrame, threads: int = 1) -> pd.DataFrame:
+def predict(classifiers: pd.DataFrame, data: pd.DataFrame) -> pd.DataFrame:
     """Each classifier's prediction and probability of class 1, for training and test items."""
     x = features(data)
 
@@ -96,10 +100,5 @@ def predict(classifiers: pd.DataFrame, data: pd.DataFrame, threads: int = 1) -> 
         )
 
     each = classifiers[["name", "family", "estimator"]].itertuples(index=False)
-    return pd.concat(_in_threads(rows, each, threads), ignore_index=True)
-
-
-def _in_threads(work: Callable[..., Any], arguments: Iterable[tuple], threads: int) -> list[Any]:
-    """A classifier per thread. BLAS gets one each, so sums keep their order on any core count."""
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(lambda these: work(*these), arguments))
+    with one_thread():
+        return pd.concat([rows(*one) for one in each], ignore_index=True)

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from sklearn import datasets
 from sklearn.model_selection import train_test_split
-from threadpoolctl import threadpool_limits
 
 from evalclaims.seeds import stream
-from evalclaims.sources.testbed.classifiers import build
+from evalclaims.sources.testbed.classifiers import build, one_thread
 from evalclaims.sources.testbed.settings import Classifier
 
 
@@ -24,7 +23,7 @@ def dataset_results(
             range(len(y)), train_size=train_share, stratify=y, random_state=state
         )
         for model, spec in specs.items():
-            with threadpool_limits(1):
+            with one_thread():
                 predicted = build(model, spec, seed, name).fit(x[train], y[train]).predict(x[test])
             columns = {"item": list(map(str, test)), "score": 1.0 * (predicted == y[test])}
             keys = {"model": model, "family": spec.family or model, "task": name}
