@@ -125,7 +125,7 @@ def test_pipelines_are_compared_on_shared_models_only():
     assert pair.gap_low == compare(table.query("model == 'a'"))["gap_low"].item()
     found = verdict(table, better_pipeline="new", than="old")
     assert (found.verdict, found.high) == ("contradicted", -pair.gap_low)
-    assert "raw means" in found.notes[-1]
+    assert "raw means, over different models, new would seem ahead by 20.0" in found.notes[-1]
 
 
 def test_these_models_and_models_in_general_get_separate_answers():

@@ -8,6 +8,7 @@ from evalclaims.analyses.label_noise.flips import flip_chances
 from evalclaims.analyses.pipelines.effects import pair_table, turned_pairs
 from evalclaims.analyses.pipelines.grid import grid_of
 from evalclaims.claims.verdict import Judgement
+from evalclaims.claims.wording import stated_gap
 from evalclaims.stats.units import percent
 from evalclaims.stats.weights import task_mix, weighted_scores
 
@@ -82,16 +83,18 @@ def _of_pipelines(judgement: Judgement) -> dict[str, Any]:
     found, units = turned_pairs(table, table["pipeline_a"] != first).iloc[0], evidence.units
     notes = ["Models in general cannot be tested on these."]
     if not np.isnan(found["general_low"]):
-        gap, low, high = units.gaps([*found[["general_gap", "general_low", "general_high"]]], [0])
+        estimate = [*found[["general_gap", "general_low", "general_high"]]]
+        gap, (low, high) = stated_gap(contrast.names, estimate, 0, units)
         settled = "" if found["general_p_adjusted"] < judgement.alpha else "not "
         notes = [
-            f"For models in general the gap is {units.named_gap(gap)} "
+            f"For models in general, {gap} "
             f"({percent(1 - judgement.alpha)} interval {low} to {high}), "
             f"which is {settled}significant."
         ]
     if found["raw_gap"] * found["gap"] < 0:
-        raw = units.named_gap(units.gaps([found["raw_gap"]])[0])
-        notes.append(f"On raw means, over different models, the gap would seem to be {raw}.")
+        leader = first if found["raw_gap"] > 0 else second
+        raw = units.named_gap(units.gaps([abs(found["raw_gap"])])[0])
+        notes.append(f"On raw means, over different models, {leader} would seem ahead by {raw}.")
     count = len(contrast.rows) // 2
     about = f"the {'model' if count == 1 else f'{count:,} models'} that ran under both"
     general = found[["general_gap", "general_low", "general_high", "general_p_adjusted"]]

@@ -1,6 +1,6 @@
 """A claim and its verdict in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -101,12 +101,7 @@ def measurement(judgement: Judgement) -> str:
         return _placed(judgement, lack)
     low, high = contrast.interval(judgement.tail)
     if contrast.is_gap:
-        sign = -1 if value < 0 else 1
-        numbers = sign * value, *sorted([sign * low, sign * high])
-        gap, *limits = units.gaps(numbers, [sign * contrast.line])
-        verb = "trails" if value < 0 else "leads"
-        lead = f"{verb} {contrast.names[1]} by {units.named_gap(gap)}"
-        text = f"{first} {lead if value else f'ties with {contrast.names[1]}'}"
+        text, limits = stated_gap(contrast.names, (value, low, high), contrast.line, units)
     else:
         score, *limits = units.scores([value, *(low, high)[:: units.direction]], [contrast.line])
         text = f"{first} scores {score}"
@@ -114,6 +109,18 @@ def measurement(judgement: Judgement) -> str:
     interval = f"{percent(1 - 2 * judgement.tail)} interval{over} {limits[0]} to {limits[1]}"
     measured = _placed(judgement, f"{text} ({'no interval' if np.isnan(low) else interval})")
     return measured + _by_the_judge(judgement)
+
+
+def stated_gap(
+    names: Sequence[str], estimate: Sequence[float], line: float, units: Units
+) -> tuple[str, list[str]]:
+    """A gap in words, and the limits of its interval, turned so that the gap is not negative."""
+    value, low, high = estimate
+    sign, verb = (-1, "trails") if value < 0 else (1, "leads")
+    gap, *limits = units.gaps([sign * value, *sorted([sign * low, sign * high])], [sign * line])
+    if value == 0:
+        return f"{names[0]} ties with {names[1]}", limits
+    return f"{names[0]} {verb} {names[1]} by {units.named_gap(gap)}", limits
 
 
 def _by_the_judge(judgement: Judgement) -> str:

@@ -102,8 +102,9 @@ def _pools(pools: pd.DataFrame, reversals: pd.DataFrame) -> str:
         return "No order reverses when an opponent is dropped or duplicated, or among the top few."
     pairs = reversals.drop_duplicates(["change", "model_a", "model_b"])["change"].value_counts()
     return (
-        f"Dropping one opponent can reverse {count(pairs.get('drop', 0), 'pair')}, duplicating one "
-        f"{pairs.get('duplicate', 0):,}, and keeping only the top few {pairs.get('top', 0):,}. "
+        f"The order of {count(pairs.get('drop', 0), 'pair')} reverses when some opponent is "
+        f"dropped, of {pairs.get('duplicate', 0):,} when one is duplicated, and of "
+        f"{pairs.get('top', 0):,} when only the top few are kept. "
         f"{_example(reversals.iloc[0])} Such a reversal can be luck, most of all among the top "
         "few, which have fewer votes and were picked by them."
     )
