@@ -59,11 +59,12 @@ pins:
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
 	grep -vxFf requirements.txt .pins > requirements-local.txt && rm .pins
 
-# The pictures in the README. Needs Graphviz and Chromium.
+# The pictures in the README. Needs Graphviz and Chromium, which refuses to run as root with its
+# sandbox on. It opens only the report made here.
 docs-figures: all
 	cp results/testbed/figures/figure2.png docs/figure2.png
 	$(BIN)/evalclaims audit examples/results.csv --name example --no-figures --out .venv/example
-	chromium --headless --hide-scrollbars --window-size=1150,1150 --virtual-time-budget=2000 \
-		--screenshot=docs/report.png .venv/example/results/example/report.html
+	chromium --headless --no-sandbox --hide-scrollbars --window-size=1150,1150 \
+		--virtual-time-budget=2000 --screenshot=docs/report.png .venv/example/results/example/report.html
 	$(BIN)/snakemake --rulegraph --quiet all -- results/testbed/figures/figure2.png \
 		| dot -Tpng -Grankdir=LR -Gdpi=110 -o docs/rulegraph.png
