@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from playwright.sync_api import expect
 
 import evalclaims
-from checkout import ROOT, Checkout
+from checkout import ROOT, Checkout, write_small_results
 from evalclaims import cli
 from evalclaims.data.store import read_table
 from evalclaims.report import first_screen
@@ -213,15 +214,21 @@ def test_a_report_needs_no_matplotlib(tmp_path):
     assert "matplotlib" not in imports
 
 
-def test_the_default_target_draws_figures_for_snakemakes_own_report(report, tmp_path):
-    source = str(report.parents[3] / "in.parquet")
-    checkout = Checkout(tmp_path, {"benchmarks": [{"name": "odd", "path": source}]})
-    assert "render_figure" not in checkout.planned("results/index.html")
+def test_the_default_target_draws_figures_for_snakemakes_own_report(tmp_path):
+    source, folder = tmp_path / "in.csv", tmp_path / "out"
+    write_small_results(source)
+    pd.read_csv(source).replace({"atlas": "通义千问", "birch": "$x^$"}).to_csv(source, index=False)
+    # One process makes the tables, which saves a job for each. test_doors.py runs those jobs.
+    flags = ["--out", str(folder), "--name", "odd", "--no-figures"]
+    assert cli.main(["audit", str(source), *flags]) == 0
+    checkout = Checkout(folder, yaml.safe_load((folder / "config.yaml").read_text()))
+    assert checkout.planned("results/index.html") == []
+    assert checkout.planned() == ["all", "render_figure"]
     assert "missing from font" not in checkout.run()
-    assert (tmp_path / "results/odd/figures/leaderboard.pdf").exists()
+    assert (folder / "results/odd/figures/leaderboard.pdf").exists()
     assert checkout.planned() == []
     checkout.run("--report", "all.html")
-    assert "predictions held fixed" in (tmp_path / "all.html").read_text()
+    assert "hold for all models at once" in (folder / "all.html").read_text()
 
 
 def test_the_judges_scores_above_chance_are_shown_as_the_leaderboards_are():

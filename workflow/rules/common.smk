@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import evalclaims.runs.short_process
 from evalclaims import outputs
 from evalclaims.config.load import load_config
 from evalclaims.config.yaml_file import load_yaml

@@ -1,4 +1,4 @@
-"""Import this first in a process that does one job and ends. It saves a third of the start-up.
+"""Import this first in a process that does its work and ends. It saves a third of the start-up.
 
 Imports make many objects that last. Searching them for garbage, then and at exit, is slow.
 """
