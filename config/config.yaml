@@ -190,6 +190,9 @@ llm:
   # For numbers, relative to the true value. null: 0.05 for matscibench; for other items, an integer
   # must be matched exactly and a decimal to its last digit. See docs/grading.md.
   tolerance: null
+  # Whether a value that rounds to a true decimal counts too. Unless you state it, it is true
+  # where `tolerance` is null and the items are not matscibench's, and otherwise false.
+  # rounding: true
   judge: null # for formulas: {id: ...}, like a model
 
   # {question} includes the options, and {examples} the solved shots. {form} is "the letter (A, B
