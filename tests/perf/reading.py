@@ -61,6 +61,7 @@ CASES = {
 
 
 def print_table(folder, names=CASES):
+    folder.mkdir(parents=True, exist_ok=True)
     print("| Reading | Size | CPU | Memory |\n|---|---|---|---|")
     for name in names:
         title, write = CASES[name]
