@@ -79,6 +79,13 @@ def test_a_typo_stops_the_run_before_any_job(built):
     assert "rule " not in output
 
 
+def test_a_wrong_estimator_stops_the_run_before_any_job(built):
+    mine = {"classifiers": {"Mine": {"estimator": "sklearn.svm.SVX"}}}
+    output = built.run(FIGURE, check=False, testbed=SMALL["testbed"] | mine)
+    assert "not a scikit-learn classifier" in output
+    assert "rule " not in output
+
+
 def test_one_core_and_two_give_the_same_files(built, tmp_path):
     again = Checkout(tmp_path, SMALL)
     again.run(FIGURE, cores=1)

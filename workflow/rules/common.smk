@@ -59,11 +59,23 @@ def from_testbed(table):
 
 
 def check_classifiers():
-    # Imported here because scikit-learn would slow a run that has nothing to do.
+    # Every job waits for the import of scikit-learn here, so the defaults go unchecked.
+    if "classifiers" not in (config.get("testbed") or {}):
+        return
     from evalclaims.sources.testbed.classifiers import build
 
     for name, spec in CONFIG.testbed.classifiers.items():
         build(name, spec, CONFIG.seed)
+
+
+def lift_default_rate_limit():
+    """Snakemake's 100 jobs a second is never reached on one machine, and no flag turns it off.
+
+    It leaves a repeating timer for each finished job, which costs CPU time and delays the exit.
+    """
+    limit = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 def set_old_reports_aside():
@@ -80,6 +92,7 @@ onstart:
     HELD.append(checked(locked, Path("results/.lock")))
     remove_scratch(Path("results"))
     set_old_reports_aside()
+    lift_default_rate_limit()
     if ON_TESTBED or CONFIG.names("seeds"):
         checked(check_classifiers)
 

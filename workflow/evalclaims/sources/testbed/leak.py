@@ -67,7 +67,8 @@ def tune_leak(
 def _measure(pair: list[Any], data: pd.DataFrame, target: float) -> dict[str, Any]:
     """The first classifier's lead on each task and at the target mix, and where it is zero."""
     test = data[data["split"] == "test"]
-    first, second = (estimator.predict(features(test)) == test["label"] for estimator in pair)
+    x = features(test)
+    first, second = (estimator.predict(x) == test["label"] for estimator in pair)
     found = pair_crossing(first.astype(int) - second, test["task"])
     return found | {"gap": (1 - target) * found["gap_z0"] + target * found["gap_z1"]}
 
