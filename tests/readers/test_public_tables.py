@@ -30,16 +30,6 @@ def test_counts(data, path, options, counts):
     assert tuple(read(data / "results" / path, **options).attrs["counts"].values()) == counts
 
 
-def test_mmlu_redux_from_its_wide_files_of_predictions(data):
-    table = read(
-        data / "results/mmlu_redux/outputs",
-        columns={"task": "@file", "item": "@row", "label": "groundtruth_answer"},
-        models="*_*-*",
-        aliases={"label": dict(enumerate("ABCD"))},
-    )
-    assert leaderboard(table)["score"][0] == pytest.approx(4929 / 5700)
-
-
 def test_mmlu_pro_conflicts_are_reported(data):
     warnings = " ".join(read(data / "results/mmlu_pro/derived").attrs["warnings"])
     for text in ("7 ids have different questions", "33 ids have different gold", "Chat 23.3"):

@@ -55,6 +55,7 @@ def test_swebench(table):
 
 
 def test_mmlu_redux(table):
+    assert leaderboard(table("mmlu_redux/results"))["score"][0] == pytest.approx(4929 / 5700)
     leader = table("mmlu_redux/contamination").nlargest(1, "score_clean").iloc[0]
     assert list(leader[["score_clean", "score_pool"]]) == pytest.approx([0.886492, 0.551351], 1e-5)
 
