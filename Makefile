@@ -64,7 +64,7 @@ pins:
 docs-figures: all
 	cp results/testbed/figures/figure2.png docs/figure2.png
 	$(BIN)/evalclaims audit examples/results.csv --name example --no-figures --out .venv/example
-	chromium --headless --no-sandbox --hide-scrollbars --window-size=1150,1150 \
+	chromium --headless --no-sandbox --hide-scrollbars --window-size=1150,1180 \
 		--virtual-time-budget=2000 --screenshot=docs/report.png .venv/example/results/example/report.html
 	$(BIN)/snakemake --rulegraph --quiet all -- results/testbed/figures/figure2.png \
 		| dot -Tpng -Grankdir=LR -Gdpi=110 -o docs/rulegraph.png
