@@ -13,6 +13,11 @@ import yaml
 ROOT = Path(__file__).parents[1]
 
 
+def ready(name):
+    """A config that ships in config/."""
+    return yaml.safe_load((ROOT / f"config/{name}.yaml").read_text())
+
+
 def write_small_results(file, tasks=("coding",)):
     """Graded scores of three models. With one task, they give a single figure."""
     rows = [

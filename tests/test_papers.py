@@ -5,10 +5,9 @@ from functools import cache
 
 import pandas as pd
 import pytest
-import yaml
 from scipy import stats
 
-from checkout import ROOT
+from checkout import ROOT, ready
 from evalclaims import outputs
 from evalclaims.config.load import load_config
 
@@ -19,10 +18,6 @@ PARTS = {
     "Transfer": {"Figure": 3, "Table": 3},
     "Pipelines": {"Figure": 4},
 }
-
-
-def ready(name):
-    return yaml.safe_load((ROOT / f"config/{name}.yaml").read_text())
 
 
 @cache

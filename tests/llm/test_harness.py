@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-import yaml
 
-from checkout import ROOT
+from checkout import ready
 from evalclaims import InputError
 from evalclaims.config.load import load_config
 from evalclaims.sources.llm.harness import model_arguments
@@ -73,7 +72,7 @@ def test_a_model_written_for_another_transformers_is_named(check, own_model):
 @pytest.mark.models
 def test_the_code_of_each_of_the_transfer_papers_tasks_loads(check, monkeypatch):
     monkeypatch.setattr("nltk.download", lambda _: True)  # IFEval fetches a tokenizer on import
-    config = yaml.safe_load((ROOT / "config/paper_transfer.yaml").read_text())
+    config = ready("paper_transfer")
     named = config["benchmarks"][0]["harness"]["tasks"]
     assert len(named) == 6 + 17
     loaded = check.load_tasks(named, None)

@@ -5,19 +5,14 @@ from collections import Counter
 
 import pandas as pd
 import pytest
-import yaml
 
-from checkout import ROOT, Checkout, kill
+from checkout import ROOT, Checkout, kill, ready
 from evalclaims.config.load import load_config
 from scripted import last_text, says, scripted
 
 # Groups start first, so that no slow test is left to run alone at the end.
 pytestmark = pytest.mark.xdist_group("llm")
 RESULTS = "results/x/results.parquet"
-
-
-def ready(name):
-    return yaml.safe_load((ROOT / f"config/{name}.yaml").read_text())
 
 
 def test_a_killed_run_resumes_without_paying_twice(tmp_path, monkeypatch):

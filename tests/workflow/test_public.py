@@ -2,9 +2,8 @@
 
 import pandas as pd
 import pytest
-import yaml
 
-from checkout import ROOT, Checkout
+from checkout import Checkout, ready
 from evalclaims import leaderboard
 
 pytestmark = pytest.mark.xdist_group("public")
@@ -18,7 +17,7 @@ TARGETS = [
 
 @pytest.fixture(scope="module")
 def table(data, tmp_path_factory):
-    config = yaml.safe_load((ROOT / "config/public.yaml").read_text())
+    config = ready("public")
     checkout = Checkout(tmp_path_factory.mktemp("public"), config | {"data_folder": str(data)})
     checkout.run(*(f"results/{target}" for target in TARGETS))
     assert not (checkout.folder / "results/testbed").exists()
